@@ -1,0 +1,1 @@
+"""A companion server for virtual tabletops that decides who has noticed whom."""

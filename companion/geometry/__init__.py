@@ -1,0 +1,1 @@
+"""Walls, rays, light and outlines. Geometry states facts; it never judges them."""

@@ -1,0 +1,1 @@
+"""Rule systems: pure functions and tables behind one interface."""

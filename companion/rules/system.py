@@ -1,0 +1,229 @@
+"""The rule interface. Its methods are the default rules; a system overrides those in which it differs.
+
+A system is pure: it keeps no state, and takes all chance from the dice that it is handed.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from companion.facts import Cover, Facts, Grade, Lighting, Obscurement
+from companion.rules.model import (
+    LEVEL_NAMES,
+    Act,
+    Aim,
+    Contest,
+    Creature,
+    Dice,
+    Exposure,
+    Finding,
+    Hidden,
+    Level,
+    Look,
+    Member,
+    Perception,
+    Phase,
+    Roll,
+    S,
+    Threat,
+    Watcher,
+)
+from protocol.base import AnyCase, Json, Record, doc
+from protocol.commands import Noise
+from protocol.errors import Refusal
+from protocol.results import Attacked, CharacterSheet, CheckResult
+
+ARMS_LENGTH = 5.0
+
+
+class Options(Record):
+    """The options that every system has."""
+
+    sharing: Annotated[
+        Literal["presence", "location", "none"], AnyCase, doc("What allies learn when one finds a hider.")
+    ] = "presence"
+    trust_totals: Annotated[bool, doc("Players may supply their own totals.")] = False
+
+
+class NoParams(Record):
+    """Takes nothing."""
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A named check. `run(system, members, params, dice_for)` gets the params validated."""
+
+    summary: str
+    params: type[Record]
+    run: Callable[[Any, Sequence[Member[Any]], Any, Callable[[str], Dice]], list[CheckResult]]
+
+
+class System(Generic[S, OptionsT]):
+    """One way of deciding who notices whom."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    stats_model: ClassVar[type[Record]]
+    options_model: ClassVar[type[Options]] = Options
+    generate_model: ClassVar[type[Record]] = NoParams
+    checks: ClassVar[Mapping[str, Check]] = {}
+    words: ClassVar[tuple[str, ...]] = LEVEL_NAMES
+    conditions: ClassVar[tuple[str, ...]] = ()
+    """Those that it reads, besides the ones that every system does."""
+
+    totals: ClassVar[bool] = True
+    """Hides have totals, and objects need a `concealment` to be found. False where only observers roll."""
+    secret_rolls: ClassVar[bool] = False
+    """Players are not told their totals."""
+    spent_at: ClassVar[Level] = Level.LOCATED
+    """The level that spends a Hide for an observer. Any rise to a lower one is a detection too."""
+    found_by_all: ClassVar[bool] = False
+    """One enemy finding a hider spends its Hide for everyone."""
+    counts_heads: ClassVar[bool] = False
+    """A group contests and searches as one, so a change to any member has them all judged again."""
+    sees_motion: ClassVar[bool] = False
+    """`Look.moving` matters, and a move ends with a STOP contest."""
+    vanishes_to: ClassVar[Level] = Level.UNAWARE
+    """What those who saw a creature turn invisible keep, until it moves."""
+
+    def __init__(self, options: OptionsT) -> None:
+        self.options = options
+
+    # Senses. These three are cached, so they may read only their arguments and the options.
+
+    def ranges(self, observer: Creature[S]) -> set[float]:
+        """Every distance that `grade` and `perceive` compare against, 30 at most."""
+        senses = observer.senses
+        return {ARMS_LENGTH, senses.hearing, senses.darkvision, senses.blindsight, senses.truesight, senses.tremorsense}
+
+    def grade(self, observer: Creature[S], light: Lighting, obscurement: Obscurement, distance: float) -> Grade:
+        """How well its eyes see a point in line."""
+        if within(distance, observer.senses.truesight):
+            light = Lighting.BRIGHT
+        elif within(distance, observer.senses.darkvision) and light in (Lighting.DARK, Lighting.DIM):
+            light = Lighting(light + 1)
+        if light < Lighting.DIM or obscurement is Obscurement.HEAVY:
+            return Grade.UNSEEN
+        return Grade.CLEAR if light is Lighting.BRIGHT and obscurement is Obscurement.NONE else Grade.OBSCURED
+
+    def perceive(self, observer: Creature[S], look: Look, facts: Facts) -> Perception:
+        """What the observer has of a subject that is not hiding."""
+        if not observer.conscious:
+            return Perception()
+        senses, conditions = observer.senses, observer.conditions
+        heard = look.creature and facts.sound and "deafened" not in conditions and "dead" not in look.conditions
+        grounded = "flying" not in conditions and "flying" not in look.conditions
+        felt = look.creature and grounded and within(facts.centre, senses.tremorsense)
+        sight, sense = self.sight(observer, look, facts)
+        if sight:
+            plain = facts.cover <= Cover.HALF and (sight is Grade.CLEAR or facts.best <= ARMS_LENGTH)
+            return Perception(Level.SEEN, sense, sight, plain, heard, felt)
+        if heard or felt:
+            return Perception(Level.LOCATED, "tremorsense" if felt else "hearing", heard=heard, felt=felt)
+        return Perception()
+
+    def sight(self, observer: Creature[S], look: Look, facts: Facts) -> tuple[Grade, str]:
+        """The best that any kind of sight gives, and which kind."""
+        senses = observer.senses
+        if facts.line and within(facts.near, senses.blindsight):
+            return Grade.CLEAR, "blindsight"
+        if not facts.line or facts.behind or "blinded" in observer.conditions:
+            return Grade.UNSEEN, "sight"
+        if "invisible" in look.conditions and not within(facts.best, senses.truesight):
+            return Grade.UNSEEN, "sight"
+        return self.grade(observer, facts.light, facts.obscurement, facts.best), "sight"
+
+    def carry(self, noise: Noise) -> float:
+        """The farthest that anyone could hear a noise."""
+        return noise.range
+
+    def hears(self, listener: Member[S], noise: Noise, distance: float, through_door: bool) -> bool:
+        """Whether a noise that has a path to the listener is heard."""
+        creature = listener.creature
+        able = creature.conscious and "deafened" not in creature.conditions and creature.senses.hearing > 0
+        return able and distance <= noise.range
+
+    # Hiding.
+
+    def may_hide(self, views: Sequence[tuple[Facts, Perception]]) -> bool:
+        """Given how each foe that the hider sees perceives it."""
+        return not views or not all(view.plain for _, view in views)
+
+    def hide(self, hider: Creature[S], dice: Dice, total: int | None, ability: str | None, skill: str | None) -> Roll:
+        """Roll to hide, or take a supplied total. It serves for hiding objects too."""
+        return Roll()
+
+    def attempt(
+        self, actor: Creature[S], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        """Roll to act unnoticed."""
+        return self.hide(actor, dice, total, ability, skill)
+
+    def sneak(self, hider: Creature[S], hide: Roll, dice: Dice, distance: float) -> Roll:
+        """The roll that a hider has from the start of a move."""
+        return hide
+
+    def exposure(self, hider: Creature[S], act: Act) -> Exposure:
+        """What an act does to a Hide."""
+        return Exposure.ENDS if act.kind == "attack" else Exposure.NONE
+
+    def search(
+        self, members: Sequence[Member[S]], dice_for: Callable[[str], Dice], total: int | None
+    ) -> dict[str, Roll]:
+        """Each searcher's own roll, made before anything hidden is consulted. The first member leads."""
+        return {member.id: Roll(total) for member in members}
+
+    def notice_range(self, observer: Member[S], subject: Hidden[S], phase: Phase, aimed: bool) -> float:
+        """How near a hidden thing must be for `test` to be asked. `test` may not turn on exact distance otherwise."""
+        return subject.notice
+
+    def contest(self, contest: Contest[S]) -> list[Finding]:
+        """One finding for each watcher, in order."""
+        return [self.outright(contest, watcher) or self.test(contest, watcher) for watcher in contest.watchers]
+
+    def outright(self, contest: Contest[S], watcher: Watcher[S]) -> Finding | None:
+        """The finding, if it needs no test: plain view, a sense that cannot be fooled, or too far away."""
+        view, subject, id = watcher.view, contest.subject, watcher.member.id
+        if contest.phase is Phase.ATTEMPT:
+            return None
+        if subject.creature and view.plain:
+            return Finding(id, view.level, view.sense, "In plain view", plain=True)
+        if subject.creature and view.felt:
+            return Finding(id, view.level, "tremorsense", "Felt through the ground")
+        reach = self.notice_range(watcher.member, subject, contest.phase, contest.aimed)
+        if watcher.distance > reach:
+            return Finding(id, summary=f"Beyond the {reach:g} ft within which it can be noticed")
+        if self.totals and subject.roll.total is None:
+            return Finding(id, summary="It has no concealment to beat, so only the GM can reveal it")
+        return None
+
+    def test(self, contest: Contest[S], watcher: Watcher[S]) -> Finding:
+        """The system's own contest, for one watcher."""
+        raise NotImplementedError
+
+    # Combat and the character sheet.
+
+    def attack(self, attacker: Member[S], aim: Aim) -> Attacked:
+        """How the attack is rolled."""
+        edge = -1 if aim.guessed else aim.unseen - (aim.level < Level.SEEN)
+        return Attacked(mode="advantage" if edge > 0 else "disadvantage" if edge < 0 else "normal")
+
+    def surprise(self, member: Member[S], threat: Threat, dice: Dice) -> tuple[bool, str]:
+        """Whether a creature is surprised, and why."""
+        return (False, "It had noticed a threat") if threat.noticed else (True, "It had noticed no threat")
+
+    def sheet(self, member: Member[S]) -> CharacterSheet:
+        """Everything derived from a creature's stats."""
+        raise NotImplementedError
+
+    def generate(self, params: Any, dice: Dice) -> tuple[Json, str]:
+        """Rolled-up stats, and how they came about."""
+        raise Refusal("invalid", f"`{self.name}` has no way to roll up a character.")
+
+
+def within(distance: float, reach: float) -> bool:
+    """Whether a sense of this range reaches. A range of 0 is no sense at all."""
+    return reach > 0 and distance <= reach

@@ -1,0 +1,1 @@
+"""The wire contract: the scene, commands, events and the two codecs."""

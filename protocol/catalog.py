@@ -1,0 +1,34 @@
+"""Every command by its type, and the way from a decoded frame to one."""
+
+import difflib
+from typing import Any, cast
+
+from protocol import commands, foundry, queries, session
+from protocol.base import Json
+from protocol.commands import Command, SceneCommand
+from protocol.errors import Refusal, validate
+
+COMMANDS: dict[str, type[Any]] = {
+    model.model_fields["type"].default: model
+    for model in (*session.COMMANDS, *commands.COMMANDS, *queries.COMMANDS, *foundry.COMMANDS)
+}
+
+
+def parse_command(message: object) -> Command:
+    """Validate a decoded frame, or raise a Refusal that names the cause."""
+    if not isinstance(message, dict) or not isinstance(kind := message.get("type"), str):
+        raise Refusal("invalid", "A command is a map with a `type`.")
+    if kind not in COMMANDS:
+        hint = "".join(f" Did you mean '{close}'?" for close in difflib.get_close_matches(kind[:60], COMMANDS, 1))
+        raise Refusal("invalid", f"No command {kind[:60]!r}.{hint}")
+    return cast(Command, validate(COMMANDS[kind], message))
+
+
+def parse_change(message: Json, scene: str) -> SceneCommand:
+    """Validate a command nested in `batch`, `what-if` or a trigger, which acts on the scene that holds it."""
+    if message.get("scene", scene) != scene:
+        raise Refusal("invalid", "A nested command acts on its own scene; leave out `scene`.")
+    kind = message.get("type")
+    if isinstance(kind, str) and kind in COMMANDS and COMMANDS[kind] not in commands.CHANGES:
+        raise Refusal("invalid", f"`{kind}` cannot be nested; only commands that change a scene's contents can.")
+    return cast(SceneCommand, parse_command({**message, "scene": scene}))

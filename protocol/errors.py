@@ -1,0 +1,57 @@
+"""The one error that crosses the wire, and how a failed validation becomes it."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Code = Literal[
+    "invalid",
+    "unauthorized",
+    "forbidden",
+    "not-found",
+    "conflict",
+    "blocked",
+    "cannot-hide",
+    "too-large",
+    "rate-limited",
+    "unavailable",
+    "internal",
+]
+M = TypeVar("M", bound=BaseModel)
+
+_SHOWN = 5
+_TOO_LARGE = {"too_long", "string_too_long", "bytes_too_long"}
+
+
+class Refusal(Exception):
+    """A command or a file was refused, and nothing changed."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code: Code = code
+        self.message = message
+
+
+def validate(model: type[M], data: object, where: str = "") -> M:
+    """Build `model` from `data`, or raise a Refusal that names each bad field, under the prefix `where`."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = error.errors(include_url=False, include_context=False)
+    lines = [_describe(problem, where) for problem in problems[:_SHOWN]]
+    if len(problems) > _SHOWN:
+        lines.append(f"and {len(problems) - _SHOWN} more")
+    code: Code = "too-large" if any(problem["type"] in _TOO_LARGE for problem in problems) else "invalid"
+    raise Refusal(code, "; ".join(lines).rstrip(".") + ".")
+
+
+def _describe(problem: Mapping[str, Any], where: str) -> str:
+    path = where + "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        text = "no such field"
+    else:
+        text = problem["msg"].removeprefix("Value error, ").rstrip(".")[:600]
+        if problem["type"] == "literal_error":
+            text += f", not {problem['input']!r:.60}"
+    return f"{path.lstrip('.')}: {text}" if path else text

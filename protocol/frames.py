@@ -1,0 +1,77 @@
+"""What the server sends."""
+
+from typing import Annotated, Literal
+
+from protocol.base import Id, Json, Model, Point, doc
+from protocol.commands import CommandId
+from protocol.errors import Code
+from protocol.snapshot import Snapshot
+
+Rings = Annotated[list[list[Point]], doc("Closed rings, filled by the even-odd rule.")]
+
+
+class Problem(Model):
+    """Why a command was refused."""
+
+    code: Code
+    message: str
+
+
+class Result(Model):
+    """The answer to one command, sent after the updates that it caused."""
+
+    type: Literal["result"] = "result"
+    id: CommandId = None
+    ok: bool
+    data: Json | None = None
+    error: Problem | None = None
+
+
+class Update(Model):
+    """What one command changed, for one seat."""
+
+    type: Literal["update"] = "update"
+    scene: Id
+    seq: int
+    events: list[Json]
+
+
+class SceneOpened(Model):
+    """A followed scene starts afresh: it is new to the seat, or what the seat may know of it has changed."""
+
+    type: Literal["scene-opened"] = "scene-opened"
+    scene: Id
+    epoch: str
+    seq: int
+    snapshot: Snapshot
+
+
+class SceneClosed(Model):
+    """A followed scene was deleted, or the seat no longer has a token there."""
+
+    type: Literal["scene-closed"] = "scene-closed"
+    scene: Id
+
+
+class Shine(Model):
+    """Where one source's light or darkness falls."""
+
+    id: Annotated[Id, doc("A light, or the token that carries it.")]
+    bright: Rings = []
+    dim: Rings = []
+    darkness: Rings = []
+
+
+class Outline(Model):
+    """What to draw. It is state, not history: it has no `seq`, and comes on subscribing and whenever it changes."""
+
+    type: Literal["outline"] = "outline"
+    scene: Id
+    visible: Annotated[Rings | None, doc("For a seat with tokens: all the ground that they see.")] = None
+    clear: Annotated[Rings | None, doc("The part of `visible` that they see clearly.")] = None
+    lights: Annotated[list[Shine], doc("For those who see everything: the sources that changed.")] = []
+    gone: Annotated[list[Id], doc("Sources that no longer shine.")] = []
+    whole: Annotated[bool, doc("`lights` lists every source; drop any others.")] = False
+
+
+FRAMES = (Result, Update, SceneOpened, SceneClosed, Outline)

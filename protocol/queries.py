@@ -1,0 +1,80 @@
+"""Questions about one scene. None changes anything or uses up a roll."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from protocol import limits
+from protocol.base import Id, Json, Point, doc
+from protocol.commands import SceneCommand, TokenIds
+
+
+class Query(SceneCommand):
+    """A command that only reads."""
+
+
+class Explain(Query):
+    """Why an observer has a subject at the level that it does."""
+
+    type: Literal["explain"] = "explain"
+    observer: Id
+    subject: Id
+
+
+class Sheet(Query):
+    """Everything that the rule system derives from a token's stats."""
+
+    type: Literal["sheet"] = "sheet"
+    token: Id
+
+
+class Levels(Query):
+    """Who perceives whom, for any tokens."""
+
+    type: Literal["levels"] = "levels"
+    observers: Annotated[TokenIds, Field(max_length=200)]
+    subjects: Annotated[TokenIds | None, doc("Everything by default.")] = None
+
+
+class HidingMap(Query):
+    """Where a creature could hide from a group, square by square."""
+
+    type: Literal["hiding-map"] = "hiding-map"
+    token: Id
+    group: Annotated[Id, doc("A group, or the id of a token that has none.")]
+    origin: Annotated[Point, doc("The top left corner of the first square.")]
+    columns: Annotated[int, Field(ge=1, le=limits.SURVEY_SQUARES)]
+    rows: Annotated[int, Field(ge=1, le=limits.SURVEY_SQUARES)]
+    size: Annotated[float, Field(ge=0.1, le=1000), doc("A square's side.")] = 5
+
+
+class WhatIf(Query):
+    """Who would notice whom, and where, if a command were given."""
+
+    type: Literal["what-if"] = "what-if"
+    command: Annotated[Json, doc("Without `id` and `scene`.")]
+
+
+class History(Query):
+    """Who noticed whom, when and why, newest first."""
+
+    type: Literal["history"] = "history"
+    creature: Annotated[Id | None, doc("Only entries with this observer or subject.")] = None
+    before: Annotated[int | None, Field(ge=0, le=2**53), doc("Only entries numbered below this.")] = None
+    limit: Annotated[int, Field(ge=1, le=1000)] = 100
+
+
+class ExportScene(Query):
+    """The scene as a document."""
+
+    type: Literal["export-scene"] = "export-scene"
+
+
+class ViewAs(Query):
+    """The snapshot and outline that a seat holding these tokens would have."""
+
+    type: Literal["view-as"] = "view-as"
+    tokens: Annotated[TokenIds, Field(max_length=50)]
+
+
+COMMANDS = (Explain, Sheet, Levels, HidingMap, WhatIf, History, ExportScene, ViewAs)

@@ -1,0 +1,218 @@
+"""The `data` of each scene command's result. Commands that are not listed give an empty one."""
+
+from typing import Annotated, Any, Literal
+
+from protocol.base import Id, Json, LevelName, Model, Point, doc
+from protocol.events import Noticed, Surprise
+from protocol.frames import Outline
+from protocol.scene import Document
+from protocol.snapshot import Snapshot
+
+
+class Moved(Model):
+    """Where a move ended."""
+
+    at: Point
+    halted: Annotated[bool, doc("It stopped short of the last waypoint.")]
+    would_halt: Annotated[Point | None, doc("With `halt` false: where it would have stopped.")] = None
+
+
+class Hid(Model):
+    """How a Hide went."""
+
+    total: Annotated[int | None, doc("Null where only observers roll, or the roll is secret.")]
+    hidden: Annotated[bool, doc("False if the check failed outright.")]
+    summary: str | None = None
+
+
+class Find(Model):
+    """One success in a search."""
+
+    observer: Id
+    subject: Id
+    total: int | None = None
+
+
+class Searched(Model):
+    """How a search went."""
+
+    total: Annotated[int | None, doc("The named token's roll, unless it is secret.")]
+    found: Annotated[list[Find], doc("Highest roll first.")]
+
+
+class Modifier(Model):
+    """One term of a sum."""
+
+    name: str
+    value: int
+
+
+class Attacked(Model):
+    """How to roll an attack."""
+
+    mode: Literal["advantage", "disadvantage", "normal"]
+    modifiers: list[Modifier] = []
+    flat_check: Annotated[int | None, doc("The DC of a flat check to make first.")] = None
+    note: str | None = None
+    target: Annotated[Id | None, doc("GM only: who is at a guessed spot.")] = None
+
+
+class Attempted(Model):
+    """How an attempt went."""
+
+    total: int | None
+    noticed: Annotated[list[Noticed] | None, doc("GM only.")] = None
+
+
+class CheckResult(Model):
+    """One roll of a named check."""
+
+    token: Annotated[Id | None, doc("Absent for a roll made by the group as a whole.")] = None
+    dice: Annotated[str, doc("Such as `d20`; empty if nothing is rolled.")]
+    faces: list[int]
+    target: int | None
+    modifiers: list[Modifier]
+    total: int | None = None
+    success: Annotated[bool | None, doc("Null if there is no target to meet.")]
+    outcome: str
+    summary: str
+
+
+class Checked(Model):
+    """A named check."""
+
+    results: list[CheckResult]
+
+
+class SheetLine(Model):
+    """One derived figure."""
+
+    name: str
+    value: int | float | str
+
+
+class CharacterSheet(Model):
+    """What a rule system derives from a token's stats."""
+
+    passive: Annotated[SheetLine, doc("The one figure to show at a glance.")]
+    lines: list[SheetLine]
+
+
+class Generated(Model):
+    """A rolled-up character."""
+
+    stats: Json
+    summary: str
+    sheet: CharacterSheet
+
+
+class Surprised(Model):
+    """Who is surprised."""
+
+    creatures: list[Surprise]
+
+
+class Batched(Model):
+    """Each command's `data`, in order."""
+
+    results: list[Json]
+
+
+class Reverted(Model):
+    """What was undone or redone."""
+
+    command: str
+
+
+class Explanation(Model):
+    """Why a level is what it is."""
+
+    level: LevelName
+    word: Annotated[str, doc("The level in the rule system's own words.")]
+    summary: str
+    facts: Json
+    odds: Annotated[float | None, doc("The chance that a passive roll still to come finds it.")] = None
+    search_odds: Annotated[float | None, doc("The chance that a search from here finds it.")] = None
+
+
+class LevelTable(Model):
+    """Levels above `unaware`, by observer and subject."""
+
+    levels: dict[Id, dict[Id, LevelName]]
+
+
+class HidingSquares(Model):
+    """Row by row from the top left."""
+
+    kind: Annotated[Literal["total", "odds"], doc("What the numbers are.")]
+    squares: Annotated[
+        list[int | Literal["safe", "exposed"]],
+        doc("The least Hide total that goes unnoticed, or the percent chance to; `safe` and `exposed` are certain."),
+    ]
+
+
+class Shift(Model):
+    """A level that would change."""
+
+    observer: Id
+    subject: Id
+    level: LevelName
+    was: LevelName
+
+
+class Preview(Model):
+    """What a command would do."""
+
+    result: Json
+    events: Annotated[list[Json], doc("Detections and other happenings, as the GM would get them.")]
+    shifts: Annotated[list[Shift], doc("For held tokens, hiders, and the tokens that the command changes.")]
+
+
+class Entry(Model):
+    """One line of history."""
+
+    number: int
+    time: Annotated[float, doc("Unix seconds.")]
+    event: Json
+
+
+class Entries(Model):
+    """History, newest first."""
+
+    entries: list[Entry]
+
+
+class Exported(Model):
+    """A scene document."""
+
+    document: Document
+
+
+class Viewed(Model):
+    """A view through other eyes."""
+
+    snapshot: Snapshot
+    outline: Outline
+
+
+RESULTS: dict[str, type[Any]] = {
+    "move": Moved,
+    "hide": Hid,
+    "search": Searched,
+    "attack": Attacked,
+    "attempt": Attempted,
+    "check": Checked,
+    "generate": Generated,
+    "start-combat": Surprised,
+    "batch": Batched,
+    "undo": Reverted,
+    "redo": Reverted,
+    "explain": Explanation,
+    "sheet": CharacterSheet,
+    "levels": LevelTable,
+    "hiding-map": HidingSquares,
+    "what-if": Preview,
+    "history": Entries,
+    "export-scene": Exported,
+    "view-as": Viewed,
+}

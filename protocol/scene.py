@@ -1,0 +1,243 @@
+"""The scene document. Lengths are feet, y runs down, and angles are degrees clockwise from +x."""
+
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from protocol import limits
+from protocol.base import AnyCase, Coordinate, Degrees, Extent, Feet, Id, Json, Name, Point, Record, Total, doc
+from protocol.triggers import Trigger
+
+Ambient = Annotated[Literal["bright", "dim", "dark"], AnyCase]
+CoverName = Annotated[Literal["half", "three-quarters"], AnyCase]
+DoorState = Annotated[Literal["closed", "open", "locked"], AnyCase]
+Barrier = Annotated[Literal["blocks", "limited", "open", "proximity", "distance"], AnyCase]
+Condition = Annotated[
+    Literal[
+        "advantage",
+        "asleep",
+        "blinded",
+        "dead",
+        "deafened",
+        "disadvantage",
+        "distracted",
+        "fast-pace",
+        "flying",
+        "impaired",
+        "invisible",
+        "outlined",
+        "silent",
+        "slow-pace",
+        "tailing",
+        "unconscious",
+        "vigilant",
+    ],
+    AnyCase,
+]
+AssetId = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$", description="The SHA-256 of a stored picture.")]
+Ring = Annotated[tuple[Point, ...], Field(min_length=3, max_length=limits.POLYGON_POINTS)]
+Ids = Annotated[tuple[Id, ...], Field(max_length=100)]
+
+
+class Thing(Record):
+    """Anything in a scene's lists. Ids are unique within the scene."""
+
+    id: Id
+    tags: Annotated[Ids, doc("The GM's own words, for triggers and house rules.")] = ()
+
+
+class Findable(Thing):
+    """Something that can be hidden and found."""
+
+    name: Annotated[Name | None, doc("What the GM calls it.")] = None
+    label: Annotated[Name | None, doc("What a player who sees it is told.")] = None
+    notice: Annotated[Feet | None, doc("How near it can be found: 60 for a creature and 30 for others.")] = None
+    dice: Annotated[Literal["d20", "2d20", "d100"] | None, AnyCase, doc("For `perception-score`.")] = None
+
+
+class Thresholds(Record):
+    """How near a `proximity` wall, or how far from a `distance` wall, a source must be to pass it."""
+
+    sight: Feet = 0
+    light: Feet = 0
+    sound: Feet = 0
+
+
+class Wall(Findable):
+    """A segment that restricts sight, light, sound or movement. It may be a door."""
+
+    a: Point
+    b: Point
+    sight: Barrier = "blocks"
+    light: Barrier = "blocks"
+    sound: Barrier = "blocks"
+    move: Annotated[Literal["blocks", "limited", "open"], AnyCase] = "blocks"
+    threshold: Thresholds | None = None
+    one_way: Annotated[
+        Literal["left", "right"] | None, AnyCase, doc("Blocks only sources on this hand, walking from `a` to `b`.")
+    ] = None
+    bottom: Annotated[Coordinate | None, doc("It does not block a source below this height.")] = None
+    top: Annotated[Coordinate | None, doc("It does not block a source above this height.")] = None
+    door: DoorState | None = None
+    secret: Annotated[bool, doc("A closed secret door is a plain wall until found.")] = False
+    concealment: Annotated[Total | None, doc("What finding a secret door must beat.")] = None
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.secret and self.door is None:
+            raise ValueError("only a door can be `secret`; give it `door`")
+        if self.bottom is not None and self.top is not None and self.bottom > self.top:
+            raise ValueError("`bottom` is above `top`")
+        return self
+
+
+class Glow(Record):
+    """What a source sheds. Both radii run from the source, or from the edge of whoever carries it."""
+
+    bright: Feet = 0
+    dim: Feet = 0
+    on: bool = True
+    angle: Annotated[float, Field(strict=True, gt=0, le=360), doc("The full width of a cone.")] = 360
+    facing: Annotated[Degrees | None, doc("A cone's axis. A carried one follows its bearer by default.")] = None
+    darkness: Annotated[bool, doc("Sheds magical darkness, out to the larger radius.")] = False
+    priority: Annotated[int, Field(ge=0, le=1000), doc("Darkness overrides lights of no higher priority.")] = 0
+    rank: Annotated[int, Field(ge=0, le=10), doc("Darkness of rank 4 and up is deep, for `pf2e`.")] = 0
+    daylight: bool = False
+    flicker: bool = False
+    through_walls: bool = False
+    color: Annotated[str | None, Field(pattern=r"^#[0-9a-fA-F]{6}$")] = None
+
+
+class Light(Glow, Thing):
+    """A fixed source of light or darkness."""
+
+    name: Name | None = None
+    at: Point
+    elevation: Coordinate = 0
+
+
+class Zone(Thing):
+    """An area that obscures, covers, silences or has its own light, or that only triggers care about."""
+
+    name: Name | None = None
+    polygon: Ring
+    holes: Annotated[tuple[Ring, ...], Field(max_length=100)] = ()
+    obscures: Annotated[Literal["light", "heavy"] | None, AnyCase] = None
+    cover: Annotated[CoverName | None, doc("Given to a creature whose centre is inside.")] = None
+    silence: bool = False
+    ambient: Annotated[Ambient | None, doc("Replaces the scene's. Where zones overlap, the brightest wins.")] = None
+    rung: Annotated[int | None, Field(ge=-50, le=50, multiple_of=10), doc("For `alacrity`.")] = None
+
+
+class Senses(Record):
+    """Ranges, from the creature's edge. Ordinary sight needs no entry."""
+
+    hearing: Feet = 30
+    darkvision: Feet = 0
+    blindsight: Feet = 0
+    truesight: Feet = 0
+    tremorsense: Feet = 0
+    devils_sight: Feet = 0
+    see_invisible: Feet = 0
+    low_light: Feet = 0
+    greater_darkvision: Feet = 0
+    scent: Feet = 0
+
+
+class Token(Findable):
+    """A creature."""
+
+    at: Annotated[Point, doc("Its centre.")]
+    size: Annotated[float, Field(strict=True, ge=0.1, le=limits.TOKEN_SIZE)] = 5
+    elevation: Coordinate = 0
+    height: Annotated[Feet | None, doc("Its eyes above its feet; 1.2 times its size by default.")] = None
+    facing: Degrees | None = None
+    group: Annotated[Id | None, doc("Members always see each other. Without one, it is its own group.")] = None
+    image: AssetId | None = None
+    senses: Senses = Field(default_factory=Senses)
+    conditions: Annotated[tuple[Condition, ...], Field(max_length=50)] = ()
+    light: Glow | None = None
+    cover: Annotated[CoverName | None, doc("Lasts until it next moves.")] = None
+    hide: Annotated[Total | StrictBool | None, doc("Its Hide: a total, or true to roll one.")] = None
+    staged: Annotated[bool, doc("Not in play: it exists only for the GM.")] = False
+    bystander: Annotated[bool, doc("Makes no passive contests, and is never the observer in an event.")] = False
+    stats: Annotated[Json, doc("As the scene's rule system defines them.")] = Field(default_factory=dict)
+    other_systems: Annotated[dict[Id, Json], doc("Stats set aside, by rule system.")] = Field(default_factory=dict)
+
+
+class SceneObject(Findable):
+    """A trap or a clue."""
+
+    kind: Annotated[Literal["trap", "clue"], AnyCase] = "clue"
+    at: Point
+    elevation: Coordinate = 0
+    concealment: Annotated[Total | None, doc("What finding it must beat, where the system uses a number.")] = None
+    trigger: Annotated[Feet, doc("A trap springs when a path passes within this radius.")] = 2.5
+    armed: bool = True
+    known_to: Annotated[Ids, doc("Groups that know of it, and pass a trap safely.")] = ()
+    synergy: Annotated[bool, doc("For `alacrity`: Vigilance can catch this clue too.")] = False
+
+
+class Grid(Record):
+    """The grid that clients draw and snap to. Perception ignores it."""
+
+    type: Annotated[Literal["square", "hex-rows", "hex-columns", "none"], AnyCase] = "square"
+    size: Annotated[float, Field(strict=True, ge=0.1, le=limits.RANGE), doc("A cell, side to side.")] = 5
+    offset: Annotated[Point, doc("Where the grid's own origin lies.")] = (0, 0)
+
+
+class Art(Record):
+    """The map's picture, stretched over the scene's size."""
+
+    asset: AssetId | None = None
+    data: Annotated[
+        str | None,
+        Field(max_length=limits.IMAGE_BYTES * 4 // 3 + 4),
+        doc("The picture in base64, in a document. The server stores it and fills in `asset`."),
+    ] = None
+    shared: Annotated[bool, doc("Whether players may have it.")] = False
+
+
+class Header(Record):
+    """Everything about a scene but its lists."""
+
+    id: Id
+    name: Name | None = None
+    ruleset: Annotated[Id, AnyCase] = "perception-dc"
+    options: Annotated[Json, doc("As the rule system defines them.")] = Field(default_factory=dict)
+    other_systems: Annotated[dict[Id, Json], doc("Options set aside, by rule system.")] = Field(default_factory=dict)
+    width: Extent
+    height: Extent
+    grid: Grid = Field(default_factory=Grid)
+    ambient: Ambient = "bright"
+    daylight: Annotated[bool, doc("Bright ambient light is the sun's.")] = False
+    image: Art | None = None
+
+
+class Document(Header):
+    """A whole scene, as it is created, imported and exported."""
+
+    walls: Annotated[list[Wall], Field(max_length=limits.THINGS["walls"])] = Field(default_factory=list)
+    lights: Annotated[list[Light], Field(max_length=limits.THINGS["lights"])] = Field(default_factory=list)
+    zones: Annotated[list[Zone], Field(max_length=limits.THINGS["zones"])] = Field(default_factory=list)
+    tokens: Annotated[list[Token], Field(max_length=limits.THINGS["tokens"])] = Field(default_factory=list)
+    objects: Annotated[list[SceneObject], Field(max_length=limits.THINGS["objects"])] = Field(default_factory=list)
+    triggers: Annotated[list[Trigger], Field(max_length=limits.THINGS["triggers"])] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _unique_ids(self) -> Self:
+        for id, count in Counter(thing.id for kind in LISTS for thing in getattr(self, kind)).items():
+            if count > 1:
+                raise ValueError(f"the id {id!r} is used {count} times; ids are unique within a scene")
+        return self
+
+
+LISTS: dict[str, type[Wall | Light | Zone | Token | SceneObject | Trigger]] = {
+    "walls": Wall,
+    "lights": Light,
+    "zones": Zone,
+    "tokens": Token,
+    "objects": SceneObject,
+    "triggers": Trigger,
+}

@@ -1,0 +1,149 @@
+"""Commands about the connection, seats, files and the list of scenes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from protocol import limits
+from protocol.base import AnyCase, Extent, Id, Name, doc
+from protocol.commands import Command
+from protocol.scene import Document
+
+Role = Literal["gm", "player", "watcher"]
+Held = Annotated[list[Id], Field(max_length=50)]
+
+
+class Hello(Command):
+    """Always the first command."""
+
+    type: Literal["hello"] = "hello"
+    key: Name
+
+
+class Subscribe(Command):
+    """Follow a scene, or every scene that the seat may know. Subscribing again replaces the subscription."""
+
+    type: Literal["subscribe"] = "subscribe"
+    scene: Id | None = None
+    only: Annotated[list[Id] | None, Field(max_length=100), doc("Event types to send; all by default.")] = None
+    outlines: Annotated[bool, doc("Also send `outline` frames.")] = False
+    epoch: Name | None = None
+    after: Annotated[int | None, Field(ge=0, le=2**53), doc("Resume after this `seq` of `epoch`.")] = None
+
+
+class Unsubscribe(Command):
+    """Stop following a scene, or all of them."""
+
+    type: Literal["unsubscribe"] = "unsubscribe"
+    scene: Id | None = None
+
+
+class CreateScene(Command):
+    """Add a scene."""
+
+    type: Literal["create-scene"] = "create-scene"
+    document: Document
+
+
+class ListScenes(Command):
+    """The scenes that the seat may know."""
+
+    type: Literal["list-scenes"] = "list-scenes"
+
+
+class DeleteScene(Command):
+    """Delete a scene and the game played on it, for good."""
+
+    type: Literal["delete-scene"] = "delete-scene"
+    scene: Id
+
+
+class CreateSeat(Command):
+    """Make a key for a person or a program."""
+
+    type: Literal["create-seat"] = "create-seat"
+    name: Annotated[Id, doc("Unique. Other commands name the seat by it.")]
+    role: Role
+    scene: Id | None = None
+    tokens: Annotated[Held, doc("The tokens that it holds in `scene`.")] = []
+    all: Annotated[bool, doc("A watcher that sees everything.")] = False
+
+
+class ListSeats(Command):
+    """Every seat, and what it holds."""
+
+    type: Literal["list-seats"] = "list-seats"
+
+
+class SetSeat(Command):
+    """Change a seat. It takes effect on open connections at once."""
+
+    type: Literal["set-seat"] = "set-seat"
+    name: Id
+    role: Role | None = None
+    scene: Id | None = None
+    tokens: Annotated[Held | None, doc("Replaces the tokens that it holds in `scene`.")] = None
+    all: bool | None = None
+    new_key: Annotated[bool, doc("Replace its key.")] = False
+
+
+class DeleteSeat(Command):
+    """Revoke a seat, and close its connections."""
+
+    type: Literal["delete-seat"] = "delete-seat"
+    name: Id
+
+
+class ListSystems(Command):
+    """The rule systems, with the JSON Schemas of their stats, options and checks."""
+
+    type: Literal["list-systems"] = "list-systems"
+
+
+class ServerInfo(Command):
+    """How the server can be reached, and how its webhooks are doing."""
+
+    type: Literal["server-info"] = "server-info"
+
+
+class QrCode(Command):
+    """A QR code for an invitation link."""
+
+    type: Literal["qr-code"] = "qr-code"
+    text: Annotated[str, Field(min_length=1, max_length=500)]
+
+
+class Upload(Command):
+    """Send the next piece of a file. A connection has one upload at a time; offset 0 starts a new one."""
+
+    type: Literal["upload"] = "upload"
+    offset: Annotated[int, Field(ge=0)]
+    data: Annotated[str, Field(max_length=2**20), doc("Base64.")]
+
+
+class ImportFile(Command):
+    """Import the uploaded file: a map, a pack of scenes, a plain picture or an actor."""
+
+    type: Literal["import-file"] = "import-file"
+    filename: Name
+    ruleset: Annotated[Id | None, AnyCase] = None
+    width: Annotated[Extent | None, doc("For a plain picture: the feet that it spans.")] = None
+
+
+class StorePicture(Command):
+    """Keep the uploaded picture, for a token's or a scene's `image`."""
+
+    type: Literal["store-picture"] = "store-picture"
+
+
+class ReadStatBlock(Command):
+    """Read a pasted fifth-edition stat block into token fields."""
+
+    type: Literal["read-stat-block"] = "read-stat-block"
+    text: Annotated[str, Field(max_length=20 * limits.TEXT)]
+
+
+COMMANDS = (
+    *(Hello, Subscribe, Unsubscribe, CreateScene, ListScenes, DeleteScene, CreateSeat, ListSeats, SetSeat, DeleteSeat),
+    *(ListSystems, ServerInfo, QrCode, Upload, ImportFile, StorePicture, ReadStatBlock),
+)

@@ -1,0 +1,155 @@
+"""The `data` of each session command's result. Commands that are not listed give an empty one."""
+
+from typing import Annotated, Any
+
+from protocol.base import Id, Json, LevelName, Model, doc
+from protocol.session import Role
+from protocol.snapshot import Snapshot
+
+
+class SceneEntry(Model):
+    """A scene in a list."""
+
+    id: Id
+    name: str | None = None
+
+
+class Scenes(Model):
+    """The scenes that a seat may know."""
+
+    scenes: list[SceneEntry]
+
+
+class Welcome(Scenes):
+    """Who the key belongs to."""
+
+    role: Role
+    seat: str
+    all: Annotated[bool, doc("It sees everything.")]
+
+
+class Subscribed(Model):
+    """Where the stream stands. With no `scene` it is empty, and a `scene-opened` frame comes first for each one."""
+
+    epoch: str | None = None
+    seq: int | None = None
+    snapshot: Annotated[Snapshot | None, doc("Absent on resuming; the missed updates came before this result.")] = None
+
+
+class SceneCreated(Model):
+    """The new scene."""
+
+    scene: Id
+
+
+class SeatKey(Model):
+    """A key, shown this once."""
+
+    key: str | None = None
+
+
+class SeatEntry(Model):
+    """A seat in a list."""
+
+    name: Id
+    role: Role
+    all: bool
+    tokens: Annotated[dict[Id, list[Id]], doc("By scene.")]
+    connections: int
+
+
+class Seats(Model):
+    """Every seat."""
+
+    seats: list[SeatEntry]
+
+
+class CheckEntry(Model):
+    """A named check."""
+
+    summary: str
+    params: Annotated[Json, doc("JSON Schema.")]
+
+
+class SystemEntry(Model):
+    """A rule system. `stats`, `options` and `generate` are JSON Schemas."""
+
+    name: Id
+    title: str
+    stats: Json
+    options: Json
+    generate: Json
+    checks: dict[str, CheckEntry]
+    words: Annotated[dict[LevelName, str], doc("Its own words for the levels.")]
+    conditions: Annotated[list[str], doc("Those that matter under it.")]
+    totals: Annotated[bool, doc("Whether a Hide has a total.")]
+
+
+class Systems(Model):
+    """Every rule system."""
+
+    systems: list[SystemEntry]
+
+
+class WebhookStatus(Model):
+    """How one target is doing."""
+
+    name: str
+    pending: int
+    failing: bool
+    error: str | None = None
+
+
+class About(Model):
+    """The server."""
+
+    version: str
+    loopback_only: Annotated[bool, doc("Other devices cannot reach it.")]
+    url: Annotated[str | None, doc("The address to put in invitations, if it knows one.")] = None
+    webhooks: list[WebhookStatus]
+
+
+class Qr(Model):
+    """A QR code."""
+
+    rows: Annotated[list[str], doc("`1` for a dark module and `0` for a light one, without the margin.")]
+
+
+class Imported(Model):
+    """What a file brought."""
+
+    scenes: list[Id]
+    token: Annotated[Json | None, doc("For an actor: fields to `put` on a token.")] = None
+    account: Annotated[list[str], doc("What came in, and what had no equivalent.")]
+
+
+class Picture(Model):
+    """A stored picture. `GET /art/ASSET` with `Authorization: Bearer KEY` gives it to a seat that may see it."""
+
+    asset: str
+    width: int
+    height: int
+
+
+class TokenFields(Model):
+    """What a stat block says."""
+
+    token: Annotated[Json, doc("Fields to `put` on a token.")]
+    account: list[str]
+
+
+RESULTS: dict[str, type[Any]] = {
+    "hello": Welcome,
+    "subscribe": Subscribed,
+    "create-scene": SceneCreated,
+    "list-scenes": Scenes,
+    "create-seat": SeatKey,
+    "set-seat": SeatKey,
+    "list-seats": Seats,
+    "list-systems": Systems,
+    "server-info": About,
+    "qr-code": Qr,
+    "import-file": Imported,
+    "store-picture": Picture,
+    "read-stat-block": TokenFields,
+}

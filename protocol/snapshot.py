@@ -1,0 +1,54 @@
+"""What a seat holds of a scene. Fields at their default are left out on the wire."""
+
+from typing import Annotated, Literal
+
+from protocol.base import Id, LevelName, Model, Point, doc
+from protocol.scene import Header, Light, SceneObject, Token, Wall, Zone
+from protocol.triggers import Trigger
+
+
+class KnownToken(Token):
+    """A token as a seat knows it. Outside a player's own group, `id` is a handle and only the public face is given."""
+
+    at: Annotated[Point | None, doc("For an `aware` creature, where it was last perceived, if ever.")] = None  # type: ignore[assignment]
+    level: Annotated[LevelName | None, doc("The seat's best level. Absent in the GM's view.")] = None
+    clarity: Annotated[str | None, doc("The visibility column reached, under `per-netbook`.")] = None
+    mine: Annotated[bool, doc("This seat holds it.")] = False
+    seats: Annotated[list[Id], doc("The seats that hold it. GM only.")] = []
+
+
+class Override(Model):
+    """A lasting `reveal` or a `conceal`."""
+
+    observer: Id
+    subject: Id
+    kind: Literal["reveal", "conceal"]
+    level: LevelName
+
+
+class Status(Header):
+    """The scene's header and the state of play. A player gets its name, size, grid, system, round and shared art."""
+
+    round: Annotated[int, doc("0 outside combat.")] = 0
+    outing: int = 0
+    queued: Annotated[list[int], doc("Faces waiting to be used.")] = []
+    overrides: list[Override] = []
+    fired: Annotated[dict[Id, list[str]], doc("For each trigger that has fired, the tokens that set it off.")] = {}
+
+
+class Snapshot(Status):
+    """The whole view. Lists are sorted by id. A player's `walls` are the doors that it sees or has found."""
+
+    walls: list[Wall]
+    lights: list[Light]
+    zones: list[Zone]
+    tokens: list[KnownToken]
+    objects: list[SceneObject]
+    triggers: list[Trigger]
+    awareness: Annotated[
+        dict[Id, dict[Id, LevelName]],
+        doc(
+            "Levels above `unaware`, by observer and subject, outside the observer's group. A player gets those of "
+            "its tokens; the GM gets those of all held tokens, and all on hiders, objects and secret doors."
+        ),
+    ]
