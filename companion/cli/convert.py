@@ -1,0 +1,48 @@
+"""`companion convert`: print a map as a scene document."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def convert(
+    file: Annotated[Path, typer.Argument(help="A Universal VTT map, a Foundry scene, pack or actor, or a picture.")],
+    only: Annotated[str | None, typer.Option(help="The name or id of one scene or actor in a pack.")] = None,
+    ruleset: Annotated[str | None, typer.Option(help="The rule system to write the scene and its stats for.")] = None,
+    width: Annotated[float | None, typer.Option(help="For a plain picture: the feet that it spans.")] = None,
+) -> None:
+    """Print a map as a scene document, and an account of the import on standard error.
+
+    An actor prints as token fields, and a pack of several scenes or actors as a list.
+    """
+    from companion.importers.files import FILE_BYTES, read_file
+    from companion.importers.haul import printable
+    from protocol.errors import Refusal
+
+    with file.open("rb") as stream:
+        haul = read_file(stream.read(FILE_BYTES + 1), file.name, ruleset=ruleset, width=width)
+    found = [{**scene.plain(), "ruleset": scene.ruleset, "ambient": scene.ambient} for scene in haul.scenes]
+    found += haul.actors
+    if only is not None:
+        names = ", ".join(str(item.get("name", item.get("id"))) for item in found[:30])
+        found = [item for item in found if only == item.get("id") or only.casefold() == item.get("name", "").casefold()]
+        if not found:
+            raise Refusal("not-found", printable(f"Nothing in {file.name} is called {only!r}. It holds: {names}."))
+    documents = [_layout(item) for item in found]
+    print(documents[0] if len(documents) == 1 else "[" + ", ".join(documents) + "]")
+    print(*haul.account, sep="\n", file=sys.stderr)
+
+
+def _layout(document: dict[str, object]) -> str:
+    """JSON with one field or thing a line, which reads and compares well. It is ASCII, which any pipe carries."""
+    lines = []
+    for key, value in sorted(document.items(), key=lambda item: (item[0] == "image", isinstance(item[1], list))):
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            text = "[\n    " + ",\n    ".join(map(json.dumps, value)) + "\n  ]"
+        else:
+            text = json.dumps(value)
+        lines.append(f'  "{key}": {text}')
+    return "{\n" + ",\n".join(lines) + "\n}"

@@ -1,0 +1,44 @@
+"""This program's own scene documents, as exported or written by hand."""
+
+import base64
+
+from companion.importers.fields import Fields
+from companion.importers.haul import Haul, summary
+from companion.importers.pictures import inspect
+from protocol import limits
+from protocol.base import Json, Model
+from protocol.errors import Refusal, validate
+from protocol.scene import LISTS, Document
+
+
+def is_document(record: Fields) -> bool:
+    """Foundry's documents have `_id` or nothing where ours have `id`."""
+    keys = record.data.keys()
+    return "id" in keys and "_id" not in keys and not keys.isdisjoint(("width", "height", *LISTS))
+
+
+def read_documents(records: list[Fields], ruleset: str) -> Haul:
+    """`ruleset` is for documents that name none."""
+    scenes = [_read(record, ruleset) for record in records]
+    if len({scene.id for scene in scenes}) < len(scenes):
+        raise Refusal("invalid", "Two of its scenes have the same `id`.")
+    return Haul(scenes, account=[summary(scene) for scene in scenes])
+
+
+def _read(record: Fields, ruleset: str) -> Document:
+    data = _without_empty_lists(record.data, Document) | {"ruleset": record.get("ruleset") or ruleset}
+    for kind, model in LISTS.items():
+        data[kind] = [_without_empty_lists(thing.data, model) for thing in record.children(kind, limits.THINGS[kind])]
+    scene = validate(Document, data)
+    if scene.image and scene.image.data:
+        try:
+            inspect(base64.b64decode(scene.image.data))
+        except ValueError:
+            raise Refusal("invalid", "`image.data` is not valid base64.") from None
+    return scene
+
+
+def _without_empty_lists(data: Json, model: type[Model]) -> Json:
+    if [] not in data.values():
+        return data
+    return {key: value for key, value in data.items() if value != [] or key not in model.model_fields}

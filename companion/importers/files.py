@@ -1,0 +1,40 @@
+"""Telling what a file is, by its contents and never by its extension, and handing it to the right reader."""
+
+from companion.importers.documents import is_document, read_documents
+from companion.importers.fields import Fields
+from companion.importers.haul import Haul, printable
+from companion.importers.parsing import WANTED, parse
+from companion.importers.pictures import is_picture, read_picture
+from companion.importers.uvtt import is_uvtt, read_uvtt
+from protocol.errors import Refusal
+from protocol.scene import Header
+
+FILE_BYTES = 128 * 2**20
+DEFAULT_RULESET: str = Header.model_fields["ruleset"].default
+
+
+def read_file(data: bytes, filename: str, *, ruleset: str | None = None, width: float | None = None) -> Haul:
+    """Read a map, a pack, an actor or a picture, or raise a Refusal that says what is wrong with it.
+
+    `ruleset` is for scenes that name none, and for an actor's stats. `width` is the feet that a plain picture spans.
+    """
+    try:
+        return _read(data, filename, ruleset, width)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, printable(f"Cannot import {filename}. {refusal.message}")) from None
+
+
+def _read(data: bytes, filename: str, ruleset: str | None, width: float | None) -> Haul:
+    if len(data) > FILE_BYTES:
+        raise Refusal("too-large", f"It is over the limit of {FILE_BYTES // 2**20} MB.")
+    if is_picture(data):
+        return read_picture(data, filename, ruleset or DEFAULT_RULESET, width)
+    values = parse(data)
+    if len(values) == 1 and isinstance(values[0], list):
+        values = values[0]
+    records = [Fields(Fields(value).get("document", "data.document") or value) for value in values if value]
+    if len(records) == 1 and is_uvtt(records[0]):
+        return read_uvtt(records[0], filename, ruleset or DEFAULT_RULESET)
+    if records and all(map(is_document, records)):
+        return read_documents(records, ruleset or DEFAULT_RULESET)
+    raise Refusal("invalid", f"It is JSON, but not {WANTED}.")

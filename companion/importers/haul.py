@@ -1,0 +1,72 @@
+"""What an import gives, and its account of what came in and what did not."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from protocol.base import Json
+from protocol.scene import Document
+
+
+@dataclass(slots=True)
+class Haul:
+    """Everything that one file held."""
+
+    scenes: list[Document] = field(default_factory=list)
+    actors: list[Json] = field(default_factory=list)
+    """Token fields, one set for each actor of a file that has no scenes."""
+    account: list[str] = field(default_factory=list)
+
+    @property
+    def token(self) -> Json | None:
+        """The fields to put on a token, if the file was a single actor."""
+        return self.actors[0] if len(self.actors) == 1 else None
+
+
+class Account:
+    """Remarks for the GM, each made once however many things it concerns."""
+
+    def __init__(self) -> None:
+        self._remarks: Counter[tuple[str, str]] = Counter()
+
+    def say(self, remark: str) -> None:
+        self._remarks[remark, ""] = 1
+
+    def count(self, remark: str, noun: str, number: int = 1) -> None:
+        """Add to the number of things that `remark` concerns. Its `{}` becomes, for instance, "3 walls"."""
+        if number:
+            self._remarks[remark, noun] += number
+
+    def lines(self) -> list[str]:
+        return [
+            printable(remark.replace("{}", counted(number, noun), 1) if noun else remark)
+            for (remark, noun), number in self._remarks.items()
+        ]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """`text` as one line that cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def summary(scene: Document) -> str:
+    """The line that opens a scene's account."""
+    doors = [wall for wall in scene.walls if wall.door]
+    numbers = {
+        "wall": len(scene.walls) - len(doors),
+        "door": sum(not door.secret for door in doors),
+        "secret door": sum(door.secret for door in doors),
+        "light": len(scene.lights),
+        "zone": len(scene.zones),
+        "token": len(scene.tokens),
+        "object": len(scene.objects),
+        "trigger": len(scene.triggers),
+    }
+    parts = [counted(number, noun) for noun, number in numbers.items() if number] or ["no walls"]
+    if scene.image:
+        parts.append("its picture")
+    size = f"{round(scene.width, 1):g} by {round(scene.height, 1):g} ft"
+    return printable(f"{scene.name or scene.id}: {size}, {scene.ambient}, with {', '.join(parts)}.")
