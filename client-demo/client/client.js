@@ -1,0 +1,402 @@
+/** The VTT Companion client for browsers and Node: commands, live scenes, and reconnection with resume. */
+
+import { applyEvents } from "./snapshot.js";
+
+/** @import { Code, Commands, Fields, Frame, Outline, Results, SceneEvent, Shine, Snapshot } from "./protocol.js" */
+
+/** @typedef {"connecting" | "online" | "offline" | "closed"} Status */
+/** @typedef {{ only?: string[], outlines?: boolean }} FollowOptions */
+/**
+ * @typedef {object} LiveScene
+ * @property {string} id
+ * @property {string} epoch
+ * @property {number} seq
+ * @property {Snapshot} snapshot Replaced on each update, never changed in place.
+ * @property {Outline["visible"]} visible With `outlines`: the ground that the seat's tokens see.
+ * @property {Outline["clear"]} clear The part of `visible` that they see clearly.
+ * @property {Map<string, Shine>} shines With `outlines`, for a seat that sees everything: where each light falls.
+ */
+/**
+ * What each listener is called with.
+ * @typedef {object} Listeners
+ * @property {(status: Status, error?: CompanionError) => void} status
+ * @property {(scene: LiveScene) => void} scene A scene came with a fresh snapshot.
+ * @property {(id: string) => void} scene-closed
+ * @property {(scene: LiveScene, events: SceneEvent[], before: Snapshot) => void} update
+ * @property {(scene: LiveScene, frame: Outline) => void} outline
+ */
+/**
+ * @typedef {object} Call
+ * @property {string} frame
+ * @property {boolean} retry Whether it outlives a connection.
+ * @property {(data: any) => void} resolve
+ * @property {(error: CompanionError) => void} reject
+ */
+
+const SUBPROTOCOL = "companion.v1.json";
+const TOO_BIG = 1009;
+const BAD_KEY = 4001;
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 5000;
+const HEARTBEAT_MS = 15000;
+const MISSED_BEATS = 3;
+const PIECE_BYTES = 384 * 1024;
+
+/** A refusal from the server, or `disconnected` if the client closed before an answer came. */
+export class CompanionError extends Error {
+  /** @param {Code | "disconnected"} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.name = "CompanionError";
+    this.code = code;
+  }
+}
+
+export class Client {
+  /** @type {Status} */
+  status = "connecting";
+  /** Who the key belongs to, as of the latest connection. @type {Results["hello"] | undefined} */
+  welcome;
+  /** The followed scenes, by id. @type {Map<string, LiveScene>} */
+  scenes = new Map();
+  /** Settles on the first connection, or when the client gives up. @type {Promise<Results["hello"]>} */
+  ready;
+
+  #base;
+  #key;
+  #WebSocket;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Map<number, Call>} Unanswered commands, by id. */
+  #calls = new Map();
+  /** @type {Map<string | undefined, FollowOptions>} */
+  #follows = new Map();
+  /** @type {Map<string, Set<Function>>} */
+  #listeners = new Map();
+  /** @type {Promise<unknown>} */
+  #uploads = Promise.resolve();
+  /** @type {CompanionError | undefined} */
+  #closedBy;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #nextId = 1;
+  #failures = 0;
+  #silentBeats = 0;
+  // Not randomUUID, which a page served over plain http to another device lacks.
+  #requestPrefix = crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+  /**
+   * Connects at once, and again after every drop, until `close` is called or the server turns the key away.
+   * @param {string} link The server's http(s) address, or a link that ends in `#key=KEY`.
+   * @param {{ key?: string, WebSocket?: any }} [options] Node 20 has no WebSocket: pass that of the `ws` package.
+   */
+  constructor(link, { key, WebSocket = globalThis.WebSocket } = {}) {
+    const url = new URL(link.replace(/^ws/, "http"));
+    this.#base = new URL(url.pathname.replace(/\/(ws|[^/]*\.html)?$/, "").concat("/"), url.origin);
+    this.#key = key ?? new URLSearchParams(url.hash.slice(1)).get("key") ?? "";
+    this.#WebSocket = WebSocket;
+    if (!WebSocket) throw new TypeError("There is no global WebSocket here. Pass one as the `WebSocket` option.");
+    this.ready = this.#online();
+    this.ready.catch(() => {});
+    this.#connect();
+  }
+
+  /**
+   * @template {keyof Listeners} K
+   * @param {K} name
+   * @param {Listeners[K]} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(name, listener) {
+    const listeners = this.#listeners.get(name) ?? new Set();
+    this.#listeners.set(name, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /**
+   * Sends a command and gives its result's data. While offline it waits; after a drop it is sent again, and runs once.
+   * @template {keyof Commands} T
+   * @param {T} type
+   * @param {Fields<T>} [fields]
+   * @returns {Promise<Results[T]>}
+   */
+  send(type, fields) {
+    const message = { ...fields, type, request: fields?.request ?? `${this.#requestPrefix}-${this.#nextId}` };
+    return new Promise((resolve, reject) => this.#call(message, resolve, reject));
+  }
+
+  /**
+   * Keeps a scene current in `scenes`; with no id, every scene that the seat may know, now or later.
+   * @param {string} [scene]
+   * @param {FollowOptions} [options] With `only`, a snapshot follows just those events.
+   */
+  async follow(scene, options = {}) {
+    await this.#whileOnline(() => this.#subscribe(scene, options, false));
+  }
+
+  /** @param {string} [scene] Every scene by default. */
+  async unfollow(scene) {
+    await this.#whileOnline(() => this.#exchange({ type: "unsubscribe", scene }));
+    if (scene === undefined) this.#follows.clear();
+    else this.#follows.delete(scene);
+    for (const id of scene === undefined ? [...this.scenes.keys()] : [scene]) this.#forget(id);
+  }
+
+  /**
+   * Sends a file, and then the command that uses it.
+   * @template {"import-file" | "store-picture"} T
+   * @param {Blob} file
+   * @param {T} type
+   * @param {Fields<T>} [fields]
+   * @param {(sent: number, total: number) => void} [progress] In bytes.
+   * @returns {Promise<Results[T]>}
+   */
+  upload(file, type, fields, progress) {
+    const sendPieces = async () => {
+      const socket = this.#socket;
+      let offset = 0;
+      do {
+        const bytes = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
+        if (socket !== this.#socket) throw new CompanionError("disconnected", "The connection dropped.");
+        await this.#exchange({ type: "upload", offset, data: base64(bytes) });
+        offset += bytes.length;
+        progress?.(offset, file.size);
+      } while (offset < file.size);
+    };
+    const done = this.#uploads.then(() => this.#whileOnline(sendPieces)).then(() => this.send(type, fields));
+    this.#uploads = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * Fetches a map's or a token's picture. The key travels in a header, so it stays out of logs.
+   * @param {string} asset
+   * @returns {Promise<Blob>}
+   */
+  async picture(asset) {
+    const headers = { Authorization: `Bearer ${this.#key}` };
+    const response = await fetch(new URL(`art/${encodeURIComponent(asset)}`, this.#base), { headers });
+    if (response.ok) return response.blob();
+    throw new CompanionError(response.status === 404 ? "not-found" : "unavailable", "The picture is not available.");
+  }
+
+  /** Disconnects for good. Unanswered commands are rejected. */
+  close() {
+    this.#drop(new CompanionError("disconnected", "The client was closed."));
+  }
+
+  #connect() {
+    const url = new URL("ws", this.#base).href.replace(/^http/, "ws");
+    /** @type {WebSocket} */
+    const socket = new this.#WebSocket(url, SUBPROTOCOL);
+    this.#socket = socket;
+    socket.onopen = () => this.#greet();
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onerror = () => {}; // A close event follows.
+    socket.onclose = ({ code, reason }) => {
+      if (code === TOO_BIG) this.#rejectLargest(new CompanionError("too-large", "The command is too large to send."));
+      const fatal = code === BAD_KEY;
+      this.#drop(fatal ? new CompanionError("unauthorized", reason || "The server turned this key away.") : undefined);
+    };
+    this.#silentBeats = 0;
+    this.#timer = setInterval(() => this.#beat(), HEARTBEAT_MS);
+  }
+
+  /** A page cannot see pings, so a quiet connection is tested with a cheap command. */
+  #beat() {
+    this.#silentBeats += 1;
+    if (this.#silentBeats > MISSED_BEATS) this.#drop();
+    else if (this.#silentBeats === 2 && this.status === "online") {
+      this.#exchange({ type: "list-scenes" }).catch(() => {});
+    }
+  }
+
+  async #greet() {
+    const socket = this.#socket;
+    try {
+      this.welcome = await this.#exchange({ type: "hello", key: this.#key });
+      await this.#resume();
+    } catch (error) {
+      if (socket !== this.#socket) return;
+      const fatal = error instanceof CompanionError && ["unauthorized", "invalid", "too-large"].includes(error.code);
+      return this.#drop(fatal ? error : undefined);
+    }
+    if (socket !== this.#socket) return;
+    this.#failures = 0;
+    for (const { frame } of this.#calls.values()) socket?.send(frame);
+    this.#setStatus("online");
+  }
+
+  /** Only a named scene can be resumed, so each catches up before following them all again. */
+  async #resume() {
+    const all = this.#follows.get(undefined);
+    for (const id of new Set([...this.scenes.keys(), ...this.#follows.keys()])) {
+      if (id === undefined) continue;
+      try {
+        await this.#subscribe(id, this.#follows.get(id) ?? all ?? {}, true);
+      } catch (error) {
+        if (!(error instanceof CompanionError) || error.code !== "not-found") throw error;
+        this.#forget(id);
+      }
+    }
+    if (all) await this.#subscribe(undefined, all, true);
+  }
+
+  /** @param {string | undefined} scene @param {FollowOptions} options @param {boolean} resuming */
+  #subscribe(scene, options, resuming) {
+    const live = resuming && scene !== undefined ? this.scenes.get(scene) : undefined;
+    return this.#exchange({ type: "subscribe", scene, ...options, epoch: live?.epoch, after: live?.seq }, (data) => {
+      if (!resuming) this.#follows.set(scene, options);
+      if (scene !== undefined && data.snapshot) this.#open(scene, data);
+      else if (live) live.seq = data.seq;
+    });
+  }
+
+  /** @param {CompanionError} [fatal] Why to stop for good; without it, the client tries again. */
+  #drop(fatal) {
+    if (this.#closedBy) return;
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = undefined;
+    }
+    this.#closedBy = fatal;
+    for (const [id, call] of this.#calls) {
+      if (call.retry && !fatal) continue;
+      this.#calls.delete(id);
+      call.reject(fatal ?? new CompanionError("disconnected", "The connection dropped."));
+    }
+    if (!fatal) {
+      const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
+      this.#timer = setTimeout(() => this.#connect(), delay * (0.5 + Math.random() / 2));
+    }
+    this.#setStatus(fatal ? "closed" : "offline");
+  }
+
+  /** Sent again, a frame that was too big would cut every new connection. @param {CompanionError} error */
+  #rejectLargest(error) {
+    const [largest] = [...this.#calls].sort(([, a], [, b]) => b.frame.length - a.frame.length);
+    if (!largest) return;
+    this.#calls.delete(largest[0]);
+    largest[1].reject(error);
+  }
+
+  /** @param {Record<string, any>} message @param {Call["resolve"]} resolve @param {Call["reject"]} reject */
+  #call(message, resolve, reject) {
+    if (this.#closedBy) return reject(this.#closedBy);
+    const id = this.#nextId++;
+    const call = { frame: JSON.stringify({ ...message, id }), retry: Boolean(message.request), resolve, reject };
+    this.#calls.set(id, call);
+    if (this.status === "online" || !call.retry) this.#socket?.send(call.frame);
+  }
+
+  /**
+   * A command that belongs to this connection, and fails with it.
+   * @param {Record<string, any>} message
+   * @param {(data: any) => void} [take] Runs on the result before any later frame is read.
+   * @returns {Promise<any>}
+   */
+  #exchange(message, take) {
+    return new Promise((resolve, reject) => {
+      if (!this.#socket) throw new CompanionError("disconnected", "The connection dropped.");
+      /** @param {any} data */
+      const settle = (data) => {
+        take?.(data);
+        resolve(data);
+      };
+      this.#call(message, settle, reject);
+    });
+  }
+
+  /** Runs `work` once online, and from the start again if the connection drops under it. @param {() => Promise<unknown>} work */
+  async #whileOnline(work) {
+    for (;;) {
+      await this.#online();
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof CompanionError) || error.code !== "disconnected") throw error;
+      }
+    }
+  }
+
+  /** @returns {Promise<Results["hello"]>} */
+  async #online() {
+    while (this.status !== "online" || !this.welcome) {
+      if (this.#closedBy) throw this.#closedBy;
+      await new Promise((resolve) => {
+        const stop = this.on("status", () => resolve(stop()));
+      });
+    }
+    return this.welcome;
+  }
+
+  /** @param {Frame} frame */
+  #receive(frame) {
+    this.#silentBeats = 0;
+    if (frame.type === "result") {
+      const call = this.#calls.get(Number(frame.id));
+      this.#calls.delete(Number(frame.id));
+      if (frame.error) call?.reject(new CompanionError(frame.error.code, frame.error.message));
+      else call?.resolve(frame.data ?? {});
+      return;
+    }
+    const live = this.scenes.get(frame.scene);
+    if (frame.type === "scene-opened") this.#open(frame.scene, frame);
+    else if (frame.type === "scene-closed") this.#forget(frame.scene);
+    else if (live && frame.type === "update" && frame.seq > live.seq) {
+      const before = live.snapshot;
+      live.snapshot = applyEvents(before, frame.events);
+      live.seq = frame.seq;
+      this.#emit("update", live, frame.events, before);
+    } else if (live && frame.type === "outline") {
+      live.visible = frame.visible ?? live.visible;
+      live.clear = frame.clear ?? live.clear;
+      live.shines = new Map(frame.whole ? [] : live.shines);
+      for (const id of frame.gone ?? []) live.shines.delete(id);
+      for (const shine of frame.lights ?? []) live.shines.set(shine.id, shine);
+      this.#emit("outline", live, frame);
+    }
+  }
+
+  /** @param {string} id @param {{ epoch: string, seq: number, snapshot: Snapshot }} start */
+  #open(id, { epoch, seq, snapshot }) {
+    const live = { id, epoch, seq, snapshot, visible: undefined, clear: undefined, shines: new Map() };
+    this.scenes.set(id, live);
+    this.#emit("scene", live);
+  }
+
+  /** @param {string} id */
+  #forget(id) {
+    if (this.scenes.delete(id)) this.#emit("scene-closed", id);
+  }
+
+  /** @param {Status} status */
+  #setStatus(status) {
+    if (status === this.status) return;
+    this.status = status;
+    this.#emit("status", status, this.#closedBy);
+  }
+
+  /** @template {keyof Listeners} K @param {K} name @param {Parameters<Listeners[K]>} values */
+  #emit(name, ...values) {
+    for (const listener of [...(this.#listeners.get(name) ?? [])]) {
+      try {
+        listener(...values);
+      } catch (error) {
+        // Reported as uncaught, without leaving the client halfway through a frame.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+  }
+}
+
+/** @param {Uint8Array} bytes */
+function base64(bytes) {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  return btoa(text);
+}

@@ -1,0 +1,2383 @@
+// Generated from the Python models by `make schema`. Do not edit.
+
+export type Point = [number, number];
+
+export type Code = "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "blocked" | "cannot-hide" | "too-large" | "rate-limited" | "unavailable" | "internal";
+
+export type LevelName = "unaware" | "aware" | "located" | "seen";
+
+/** Each command, by its type. */
+export interface Commands {
+  "hello": Hello;
+  "subscribe": Subscribe;
+  "unsubscribe": Unsubscribe;
+  "create-scene": CreateScene;
+  "list-scenes": ListScenes;
+  "delete-scene": DeleteScene;
+  "create-seat": CreateSeat;
+  "list-seats": ListSeats;
+  "set-seat": SetSeat;
+  "delete-seat": DeleteSeat;
+  "list-systems": ListSystems;
+  "server-info": ServerInfo;
+  "qr-code": QrCode;
+  "upload": Upload;
+  "import-file": ImportFile;
+  "store-picture": StorePicture;
+  "read-stat-block": ReadStatBlock;
+  "put": Put;
+  "remove": Remove;
+  "set-scene": SetScene;
+  "set-door": SetDoor;
+  "move": Move;
+  "transfer": Transfer;
+  "hide": Hide;
+  "unhide": Unhide;
+  "search": Search;
+  "attack": Attack;
+  "noise": Noise;
+  "point-out": PointOut;
+  "attempt": Attempt;
+  "reveal": Reveal;
+  "conceal": Conceal;
+  "clear-override": ClearOverride;
+  "forget": Forget;
+  "queue-rolls": QueueRolls;
+  "allow-rolls": AllowRolls;
+  "start-combat": StartCombat;
+  "next-round": NextRound;
+  "end-combat": EndCombat;
+  "new-outing": NewOuting;
+  "check": Check;
+  "generate": Generate;
+  "batch": Batch;
+  "undo": Undo;
+  "redo": Redo;
+  "explain": Explain;
+  "sheet": Sheet;
+  "levels": Levels;
+  "hiding-map": HidingMap;
+  "what-if": WhatIf;
+  "history": History;
+  "export-scene": ExportScene;
+  "view-as": ViewAs;
+}
+
+/** The `data` of each command's result. */
+export interface Results {
+  "hello": Welcome;
+  "subscribe": Subscribed;
+  "unsubscribe": Record<string, never>;
+  "create-scene": SceneCreated;
+  "list-scenes": Scenes;
+  "delete-scene": Record<string, never>;
+  "create-seat": SeatKey;
+  "list-seats": Seats;
+  "set-seat": SeatKey;
+  "delete-seat": Record<string, never>;
+  "list-systems": Systems;
+  "server-info": About;
+  "qr-code": Qr;
+  "upload": Record<string, never>;
+  "import-file": Imported;
+  "store-picture": Picture;
+  "read-stat-block": TokenFields;
+  "put": Record<string, never>;
+  "remove": Record<string, never>;
+  "set-scene": Record<string, never>;
+  "set-door": Record<string, never>;
+  "move": Moved;
+  "transfer": Record<string, never>;
+  "hide": Hid;
+  "unhide": Record<string, never>;
+  "search": Searched;
+  "attack": Attacked;
+  "noise": Record<string, never>;
+  "point-out": Record<string, never>;
+  "attempt": Attempted;
+  "reveal": Record<string, never>;
+  "conceal": Record<string, never>;
+  "clear-override": Record<string, never>;
+  "forget": Record<string, never>;
+  "queue-rolls": Record<string, never>;
+  "allow-rolls": Record<string, never>;
+  "start-combat": Surprised;
+  "next-round": Record<string, never>;
+  "end-combat": Record<string, never>;
+  "new-outing": Record<string, never>;
+  "check": Checked;
+  "generate": Generated;
+  "batch": Batched;
+  "undo": Reverted;
+  "redo": Reverted;
+  "explain": Explanation;
+  "sheet": CharacterSheet;
+  "levels": LevelTable;
+  "hiding-map": HidingSquares;
+  "what-if": Preview;
+  "history": Entries;
+  "export-scene": Exported;
+  "view-as": Viewed;
+}
+
+/** What a command takes besides its `type` and `id`. */
+export type Fields<T extends keyof Commands> = Omit<Commands[T], "type" | "id">;
+
+/** The server. */
+export interface About {
+  version: string;
+  /** Other devices cannot reach it. */
+  loopback_only: boolean;
+  /** The address to put in invitations, if it knows one. */
+  url?: string | null;
+  webhooks: WebhookStatus[];
+}
+
+/** Let players roll `hide`, `search` and `attempt` anew from the same spot. */
+export interface AllowRolls {
+  type: "allow-rolls";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** Everyone by default. */
+  tokens?: string[] | null;
+}
+
+/** The map's picture, stretched over the scene's size. */
+export interface Art {
+  asset?: string | null;
+  /** The picture in base64, in a document. The server stores it and fills in `asset`. */
+  data?: string | null;
+  /** Whether players may have it. @default false */
+  shared?: boolean;
+}
+
+/** A merge patch of a `Art`: maps merge, lists replace, null clears. */
+export interface ArtPatch {
+  asset?: string | null;
+  /** The picture in base64, in a document. The server stores it and fills in `asset`. */
+  data?: string | null;
+  /** Whether players may have it. */
+  shared?: boolean | null;
+}
+
+/** Attack a creature or a guessed spot. It gives the attacker away. */
+export interface Attack {
+  type: "attack";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  target?: string | null;
+  at?: Point | null;
+  /** @default false */
+  ranged?: boolean;
+  /** Whether it hit, for traits that care. GM only. */
+  hit?: boolean | null;
+}
+
+/** GM only. */
+export interface AttackMade {
+  type: "attack-made";
+  token: string;
+  /** Absent if a guess was wrong. */
+  target?: string | null;
+  at: Point;
+  mode: "advantage" | "disadvantage" | "normal";
+}
+
+/** How to roll an attack. */
+export interface Attacked {
+  mode: "advantage" | "disadvantage" | "normal";
+  modifiers?: Modifier[];
+  /** The DC of a flat check to make first. */
+  flat_check?: number | null;
+  note?: string | null;
+  /** GM only: who is at a guessed spot. */
+  target?: string | null;
+}
+
+/** Try an act unnoticed, such as picking a pocket. Only the GM learns who noticed. */
+export interface Attempt {
+  type: "attempt";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  /** What it is, in words. */
+  act?: string | null;
+  total?: number | null;
+  ability?: string | null;
+  skill?: string | null;
+}
+
+/** GM only: who noticed an act meant to go unnoticed. */
+export interface AttemptMade {
+  type: "attempt-made";
+  token: string;
+  act?: string | null;
+  total?: number | null;
+  noticed: Noticed[];
+}
+
+/** How an attempt went. */
+export interface Attempted {
+  total: number | null;
+  /** GM only. */
+  noticed?: Noticed[] | null;
+}
+
+/** A level changed. Sets an entry of `awareness`; `unaware` deletes it, and then an observer with none. */
+export interface AwarenessChanged {
+  type: "awareness-changed";
+  observer: string;
+  subject: string;
+  level: "unaware" | "aware" | "located" | "seen";
+  was: "unaware" | "aware" | "located" | "seen";
+}
+
+/** Entries join or leave `awareness` though no level changed, as when a Hide starts or ends. Null deletes. */
+export interface AwarenessListed {
+  type: "awareness-listed";
+  levels: Record<string, Record<string, "unaware" | "aware" | "located" | "seen" | null>>;
+}
+
+/** Several changes as one: one update, one commit, one undo. */
+export interface Batch {
+  type: "batch";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** Each without `id` and `scene`. */
+  commands: Change[];
+}
+
+/** Each command's `data`, in order. */
+export interface Batched {
+  results: Record<string, any>[];
+}
+
+/** A command inside another, on the same scene. */
+export type Change =
+  | NestedPut
+  | NestedRemove
+  | NestedSetScene
+  | NestedSetDoor
+  | NestedMove
+  | NestedTransfer
+  | NestedHide
+  | NestedUnhide
+  | NestedSearch
+  | NestedAttack
+  | NestedNoise
+  | NestedPointOut
+  | NestedAttempt
+  | NestedReveal
+  | NestedConceal
+  | NestedClearOverride
+  | NestedForget
+  | NestedQueueRolls
+  | NestedAllowRolls
+  | NestedStartCombat
+  | NestedNextRound
+  | NestedEndCombat
+  | NestedNewOuting
+  | NestedCheck
+  | NestedGenerate
+  | NestedBatch;
+
+/** What a rule system derives from a token's stats. */
+export interface CharacterSheet {
+  /** The one figure to show at a glance. */
+  passive: SheetLine;
+  lines: SheetLine[];
+}
+
+/** Make one of the rule system's named checks, for a token or a group. */
+export interface Check {
+  type: "check";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  name: string;
+  token?: string | null;
+  group?: string | null;
+  /** Dice rolled by hand. */
+  faces?: number[];
+  /** As the check's schema in `list-systems` defines them. */
+  params?: Record<string, any>;
+}
+
+/** A named check. */
+export interface CheckEntry {
+  summary: string;
+  /** JSON Schema. */
+  params: Record<string, any>;
+}
+
+/** One roll of a named check. */
+export interface CheckResult {
+  /** Absent for a roll made by the group as a whole. */
+  token?: string | null;
+  /** Such as `d20`; empty if nothing is rolled. */
+  dice: string;
+  faces: number[];
+  target: number | null;
+  modifiers: Modifier[];
+  total?: number | null;
+  /** Null if there is no target to meet. */
+  success: boolean | null;
+  outcome: string;
+  summary: string;
+}
+
+/** A named check. */
+export interface Checked {
+  results: CheckResult[];
+}
+
+/** Let the rules decide again. */
+export interface ClearOverride {
+  type: "clear-override";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+}
+
+/** Who is surprised. A player gets its own tokens, without the reason. */
+export interface CombatStarted {
+  type: "combat-started";
+  creatures: Surprise[];
+}
+
+/** Cap a level by the GM's word, until `reveal` or `clear-override`. It never raises one. */
+export interface Conceal {
+  type: "conceal";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+  /** @default "aware" */
+  level?: "unaware" | "aware" | "located";
+}
+
+/** Add a scene. */
+export interface CreateScene {
+  type: "create-scene";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  document: Document;
+}
+
+/** Make a key for a person or a program. */
+export interface CreateSeat {
+  type: "create-seat";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  /** Unique. Other commands name the seat by it. */
+  name: string;
+  role: "gm" | "player" | "watcher";
+  scene?: string | null;
+  /** The tokens that it holds in `scene`. */
+  tokens?: string[];
+  /** A watcher that sees everything. @default false */
+  all?: boolean;
+}
+
+/** A token began a Hide. Sent to the GM and to its own seats. */
+export interface CreatureHid {
+  type: "creature-hid";
+  token: string;
+  total?: number | null;
+}
+
+/** A token's Hide ended. Sent to the GM and to its own seats. */
+export interface CreatureUnhid {
+  type: "creature-unhid";
+  token: string;
+}
+
+/** A trigger's named event. For those who see everything, unless the trigger makes it public. */
+export interface Custom {
+  type: "custom";
+  name: string;
+  data?: Record<string, any>;
+}
+
+/** Delete a scene and the game played on it, for good. */
+export interface DeleteScene {
+  type: "delete-scene";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** Revoke a seat, and close its connections. */
+export interface DeleteSeat {
+  type: "delete-seat";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  name: string;
+}
+
+/** A whole scene, as it is created, imported and exported. */
+export interface Document {
+  id: string;
+  name?: string | null;
+  /** @default "perception-dc" */
+  ruleset?: string;
+  /** As the rule system defines them. */
+  options?: Record<string, any>;
+  /** Options set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>>;
+  width: number;
+  height: number;
+  grid?: Grid;
+  /** @default "bright" */
+  ambient?: "bright" | "dim" | "dark";
+  /** Bright ambient light is the sun's. @default false */
+  daylight?: boolean;
+  image?: Art | null;
+  walls?: Wall[];
+  lights?: Light[];
+  zones?: Zone[];
+  tokens?: Token[];
+  objects?: SceneObject[];
+  triggers?: Trigger[];
+}
+
+/** Sets a wall's `door`. */
+export interface DoorChanged {
+  type: "door-changed";
+  wall: string;
+  state: "closed" | "open" | "locked";
+}
+
+/** Stop counting rounds. */
+export interface EndCombat {
+  type: "end-combat";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** History, newest first. */
+export interface Entries {
+  entries: Entry[];
+}
+
+/** One line of history. */
+export interface Entry {
+  number: number;
+  /** Unix seconds. */
+  time: number;
+  event: SceneEvent;
+}
+
+/** Why an observer has a subject at the level that it does. */
+export interface Explain {
+  type: "explain";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observer: string;
+  subject: string;
+}
+
+/** Why a level is what it is. */
+export interface Explanation {
+  level: "unaware" | "aware" | "located" | "seen";
+  /** The level in the rule system's own words. */
+  word: string;
+  summary: string;
+  facts: Record<string, any>;
+  /** The chance that a passive roll still to come finds it. */
+  odds?: number | null;
+  /** The chance that a search from here finds it. */
+  search_odds?: number | null;
+}
+
+/** The scene as a document. */
+export interface ExportScene {
+  type: "export-scene";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** A scene document. */
+export interface Exported {
+  document: Document;
+}
+
+/** One success in a search. */
+export interface Find {
+  observer: string;
+  subject: string;
+  total?: number | null;
+}
+
+/** Drop what is only remembered: one subject, or every creature. What is perceived now stays. */
+export interface Forget {
+  type: "forget";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject?: string | null;
+}
+
+/** Anything that the server sends. */
+export type Frame =
+  | Result
+  | Update
+  | SceneOpened
+  | SceneClosed
+  | Outline;
+
+/** Roll up a character's perception by the rule system's method. */
+export interface Generate {
+  type: "generate";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** A token whose stats take the result. */
+  token?: string | null;
+  /** As the schema in `list-systems` defines them. */
+  params?: Record<string, any>;
+}
+
+/** A rolled-up character. */
+export interface Generated {
+  stats: Record<string, any>;
+  summary: string;
+  sheet: CharacterSheet;
+}
+
+/** What a source sheds. Both radii run from the source, or from the edge of whoever carries it. */
+export interface Glow {
+  /** @default 0 */
+  bright?: number;
+  /** @default 0 */
+  dim?: number;
+  /** @default true */
+  on?: boolean;
+  /** The full width of a cone. @default 360 */
+  angle?: number;
+  /** A cone's axis. A carried one follows its bearer by default. */
+  facing?: number | null;
+  /** Sheds magical darkness, out to the larger radius. @default false */
+  darkness?: boolean;
+  /** Darkness overrides lights of no higher priority. @default 0 */
+  priority?: number;
+  /** Darkness of rank 4 and up is deep, for `pf2e`. @default 0 */
+  rank?: number;
+  /** @default false */
+  daylight?: boolean;
+  /** @default false */
+  flicker?: boolean;
+  /** @default false */
+  through_walls?: boolean;
+  color?: string | null;
+}
+
+/** A merge patch of a `Glow`: maps merge, lists replace, null clears. */
+export interface GlowPatch {
+  bright?: number | null;
+  dim?: number | null;
+  on?: boolean | null;
+  /** The full width of a cone. */
+  angle?: number | null;
+  /** A cone's axis. A carried one follows its bearer by default. */
+  facing?: number | null;
+  /** Sheds magical darkness, out to the larger radius. */
+  darkness?: boolean | null;
+  /** Darkness overrides lights of no higher priority. */
+  priority?: number | null;
+  /** Darkness of rank 4 and up is deep, for `pf2e`. */
+  rank?: number | null;
+  daylight?: boolean | null;
+  flicker?: boolean | null;
+  through_walls?: boolean | null;
+  color?: string | null;
+}
+
+/** The grid that clients draw and snap to. Perception ignores it. */
+export interface Grid {
+  /** @default "square" */
+  type?: "square" | "hex-rows" | "hex-columns" | "none";
+  /** A cell, side to side. @default 5 */
+  size?: number;
+  /** Where the grid's own origin lies. @default [0, 0] */
+  offset?: Point;
+}
+
+/** A merge patch of a `Grid`: maps merge, lists replace, null clears. */
+export interface GridPatch {
+  type?: "square" | "hex-rows" | "hex-columns" | "none" | null;
+  /** A cell, side to side. */
+  size?: number | null;
+  /** Where the grid's own origin lies. */
+  offset?: Point | null;
+}
+
+/** Always the first command. */
+export interface Hello {
+  type: "hello";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  key: string;
+}
+
+/** How a Hide went. */
+export interface Hid {
+  /** Null where only observers roll, or the roll is secret. */
+  total: number | null;
+  /** False if the check failed outright. */
+  hidden: boolean;
+  summary?: string | null;
+}
+
+/** An observer found a hiding creature. Once per Hide and observer. */
+export interface HiddenCreatureDetected {
+  type: "hidden-creature-detected";
+  observer: string;
+  subject: string;
+  level: "unaware" | "aware" | "located" | "seen";
+  sense: string;
+  cause: "passive" | "search" | "plain-view" | "attack" | "noise" | "reveal";
+  /** Where the subject was. A player gets it from `located` up. */
+  at?: Point | null;
+  observer_at: Point;
+  /** The first for the observer's group; for a player, among its own tokens. */
+  first: boolean;
+  /** What this seat may call the subject. */
+  label?: string | null;
+  /** @default false */
+  critical?: boolean;
+  warning_rounds?: number | null;
+  clarity?: string | null;
+  /** Only for those who see everything. */
+  why?: Why | null;
+}
+
+/** An observer found a trap, a clue or a secret door, for its whole group. */
+export interface HiddenObjectDetected {
+  type: "hidden-object-detected";
+  observer: string;
+  subject: string;
+  level: "unaware" | "aware" | "located" | "seen";
+  sense: string;
+  cause: "passive" | "search" | "plain-view" | "attack" | "noise" | "reveal";
+  /** Where the subject was. A player gets it from `located` up. */
+  at?: Point | null;
+  observer_at: Point;
+  /** The first for the observer's group; for a player, among its own tokens. */
+  first: boolean;
+  /** What this seat may call the subject. */
+  label?: string | null;
+  /** @default false */
+  critical?: boolean;
+  warning_rounds?: number | null;
+  clarity?: string | null;
+  /** Only for those who see everything. */
+  why?: Why | null;
+}
+
+/** Start a new Hide, or hide an object. */
+export interface Hide {
+  type: "hide";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  /** A roll made at the table. */
+  total?: number | null;
+  /** Hide even in plain view, gaining three-quarters cover. GM only. @default false */
+  force?: boolean;
+  ability?: string | null;
+  skill?: string | null;
+  /** An object or secret door whose `concealment` the total becomes. GM only. */
+  object?: string | null;
+}
+
+/** Where a creature could hide from a group, square by square. */
+export interface HidingMap {
+  type: "hiding-map";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  /** A group, or the id of a token that has none. */
+  group: string;
+  /** The top left corner of the first square. */
+  origin: Point;
+  columns: number;
+  rows: number;
+  /** A square's side. @default 5 */
+  size?: number;
+}
+
+/** Row by row from the top left. */
+export interface HidingSquares {
+  /** What the numbers are. */
+  kind: "total" | "odds";
+  /** The least Hide total that goes unnoticed, or the percent chance to; `safe` and `exposed` are certain. */
+  squares: (number | "safe" | "exposed")[];
+}
+
+/** Who noticed whom, when and why, newest first. */
+export interface History {
+  type: "history";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** Only entries with this observer or subject. */
+  creature?: string | null;
+  /** Only entries numbered below this. */
+  before?: number | null;
+  /** @default 100 */
+  limit?: number;
+}
+
+/** Import the uploaded file: a map, a pack of scenes, a plain picture or an actor. */
+export interface ImportFile {
+  type: "import-file";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  filename: string;
+  ruleset?: string | null;
+  /** For a plain picture: the feet that it spans. */
+  width?: number | null;
+}
+
+/** What a file brought. */
+export interface Imported {
+  scenes: string[];
+  /** For an actor: fields to `put` on a token. */
+  token?: Record<string, any> | null;
+  /** What came in, and what had no equivalent. */
+  account: string[];
+}
+
+/** A token as a seat knows it. Outside a player's own group, `id` is a handle and only the public face is given. */
+export interface KnownToken {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  /** For an `aware` creature, where it was last perceived, if ever. */
+  at?: Point | null;
+  /** @default 5 */
+  size?: number;
+  /** @default 0 */
+  elevation?: number;
+  /** Its eyes above its feet; 1.2 times its size by default. */
+  height?: number | null;
+  facing?: number | null;
+  /** Members always see each other. Without one, it is its own group. */
+  group?: string | null;
+  image?: string | null;
+  senses?: Senses;
+  conditions?: ("advantage" | "asleep" | "blinded" | "dead" | "deafened" | "disadvantage" | "distracted" | "fast-pace" | "flying" | "impaired" | "invisible" | "outlined" | "silent" | "slow-pace" | "tailing" | "unconscious" | "vigilant")[];
+  light?: Glow | null;
+  /** Lasts until it next moves. */
+  cover?: "half" | "three-quarters" | null;
+  /** Its Hide: a total, or true to roll one. */
+  hide?: number | boolean | null;
+  /** Not in play: it exists only for the GM. @default false */
+  staged?: boolean;
+  /** Makes no passive contests, and is never the observer in an event. @default false */
+  bystander?: boolean;
+  /** As the scene's rule system defines them. */
+  stats?: Record<string, any>;
+  /** Stats set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>>;
+  /** The seat's best level. Absent in the GM's view. */
+  level?: "unaware" | "aware" | "located" | "seen" | null;
+  /** The visibility column reached, under `per-netbook`. */
+  clarity?: string | null;
+  /** This seat holds it. @default false */
+  mine?: boolean;
+  /** The seats that hold it. GM only. */
+  seats?: string[];
+}
+
+/** Levels above `unaware`, by observer and subject. */
+export interface LevelTable {
+  levels: Record<string, Record<string, "unaware" | "aware" | "located" | "seen">>;
+}
+
+/** Who perceives whom, for any tokens. */
+export interface Levels {
+  type: "levels";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observers: string[];
+  /** Everything by default. */
+  subjects?: string[] | null;
+}
+
+/** A fixed source of light or darkness. */
+export interface Light {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  /** @default 0 */
+  bright?: number;
+  /** @default 0 */
+  dim?: number;
+  /** @default true */
+  on?: boolean;
+  /** The full width of a cone. @default 360 */
+  angle?: number;
+  /** A cone's axis. A carried one follows its bearer by default. */
+  facing?: number | null;
+  /** Sheds magical darkness, out to the larger radius. @default false */
+  darkness?: boolean;
+  /** Darkness overrides lights of no higher priority. @default 0 */
+  priority?: number;
+  /** Darkness of rank 4 and up is deep, for `pf2e`. @default 0 */
+  rank?: number;
+  /** @default false */
+  daylight?: boolean;
+  /** @default false */
+  flicker?: boolean;
+  /** @default false */
+  through_walls?: boolean;
+  color?: string | null;
+  name?: string | null;
+  at: Point;
+  /** @default 0 */
+  elevation?: number;
+}
+
+/** A merge patch of a `Light`: maps merge, lists replace, null clears. */
+export interface LightPatch {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[] | null;
+  bright?: number | null;
+  dim?: number | null;
+  on?: boolean | null;
+  /** The full width of a cone. */
+  angle?: number | null;
+  /** A cone's axis. A carried one follows its bearer by default. */
+  facing?: number | null;
+  /** Sheds magical darkness, out to the larger radius. */
+  darkness?: boolean | null;
+  /** Darkness overrides lights of no higher priority. */
+  priority?: number | null;
+  /** Darkness of rank 4 and up is deep, for `pf2e`. */
+  rank?: number | null;
+  daylight?: boolean | null;
+  flicker?: boolean | null;
+  through_walls?: boolean | null;
+  color?: string | null;
+  name?: string | null;
+  at?: Point | null;
+  elevation?: number | null;
+}
+
+/** The scenes that the seat may know. */
+export interface ListScenes {
+  type: "list-scenes";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+}
+
+/** Every seat, and what it holds. */
+export interface ListSeats {
+  type: "list-seats";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+}
+
+/** The rule systems, with the JSON Schemas of their stats, options and checks. */
+export interface ListSystems {
+  type: "list-systems";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+}
+
+/** One term of a sum. */
+export interface Modifier {
+  name: string;
+  value: number;
+}
+
+/** Walk a token along a path, judging perception at every step. */
+export interface Move {
+  type: "move";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  /** Waypoints after the start. */
+  path: Point[];
+  /** Stop on finding something, and at traps. @default true */
+  halt?: boolean;
+  /** Skip to the last waypoint. GM only. @default false */
+  teleport?: boolean;
+}
+
+/** Where a move ended. */
+export interface Moved {
+  at: Point;
+  /** It stopped short of the last waypoint. */
+  halted: boolean;
+  /** With `halt` false: where it would have stopped. */
+  would_halt?: Point | null;
+}
+
+/** Let players roll `hide`, `search` and `attempt` anew from the same spot. */
+export interface NestedAllowRolls {
+  type: "allow-rolls";
+  /** Everyone by default. */
+  tokens?: string[] | null;
+}
+
+/** Attack a creature or a guessed spot. It gives the attacker away. */
+export interface NestedAttack {
+  type: "attack";
+  token: string;
+  target?: string | null;
+  at?: Point | null;
+  /** @default false */
+  ranged?: boolean;
+  /** Whether it hit, for traits that care. GM only. */
+  hit?: boolean | null;
+}
+
+/** Try an act unnoticed, such as picking a pocket. Only the GM learns who noticed. */
+export interface NestedAttempt {
+  type: "attempt";
+  token: string;
+  /** What it is, in words. */
+  act?: string | null;
+  total?: number | null;
+  ability?: string | null;
+  skill?: string | null;
+}
+
+/** Several changes as one: one update, one commit, one undo. */
+export interface NestedBatch {
+  type: "batch";
+  /** Each without `id` and `scene`. */
+  commands: Change[];
+}
+
+/** Make one of the rule system's named checks, for a token or a group. */
+export interface NestedCheck {
+  type: "check";
+  name: string;
+  token?: string | null;
+  group?: string | null;
+  /** Dice rolled by hand. */
+  faces?: number[];
+  /** As the check's schema in `list-systems` defines them. */
+  params?: Record<string, any>;
+}
+
+/** Let the rules decide again. */
+export interface NestedClearOverride {
+  type: "clear-override";
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+}
+
+/** Cap a level by the GM's word, until `reveal` or `clear-override`. It never raises one. */
+export interface NestedConceal {
+  type: "conceal";
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+  /** @default "aware" */
+  level?: "unaware" | "aware" | "located";
+}
+
+/** Stop counting rounds. */
+export interface NestedEndCombat {
+  type: "end-combat";
+}
+
+/** Drop what is only remembered: one subject, or every creature. What is perceived now stays. */
+export interface NestedForget {
+  type: "forget";
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject?: string | null;
+}
+
+/** Roll up a character's perception by the rule system's method. */
+export interface NestedGenerate {
+  type: "generate";
+  /** A token whose stats take the result. */
+  token?: string | null;
+  /** As the schema in `list-systems` defines them. */
+  params?: Record<string, any>;
+}
+
+/** Start a new Hide, or hide an object. */
+export interface NestedHide {
+  type: "hide";
+  token: string;
+  /** A roll made at the table. */
+  total?: number | null;
+  /** Hide even in plain view, gaining three-quarters cover. GM only. @default false */
+  force?: boolean;
+  ability?: string | null;
+  skill?: string | null;
+  /** An object or secret door whose `concealment` the total becomes. GM only. */
+  object?: string | null;
+}
+
+/** Walk a token along a path, judging perception at every step. */
+export interface NestedMove {
+  type: "move";
+  token: string;
+  /** Waypoints after the start. */
+  path: Point[];
+  /** Stop on finding something, and at traps. @default true */
+  halt?: boolean;
+  /** Skip to the last waypoint. GM only. @default false */
+  teleport?: boolean;
+}
+
+/** Begin a new outing, on which a creature that is `tailing` is tested again. */
+export interface NestedNewOuting {
+  type: "new-outing";
+}
+
+/** Begin a new round, which allows new rolls. */
+export interface NestedNextRound {
+  type: "next-round";
+}
+
+/** A sound, made by a token or at a spot. Those who hear it become aware. */
+export interface NestedNoise {
+  type: "noise";
+  token?: string | null;
+  /** GM only. */
+  at?: Point | null;
+  /** How far it carries. @default 60 */
+  range?: number;
+  /** Decibels at 20 ft, for `per-netbook`. */
+  loudness?: number | null;
+  /** @default "sound" */
+  kind?: "sound" | "whisper" | "speech" | "spell";
+  /** What hearers are told. */
+  text?: string | null;
+}
+
+/** Show allies who see the token where a creature is. They have it located until it moves. */
+export interface NestedPointOut {
+  type: "point-out";
+  token: string;
+  subject: string;
+}
+
+/** Add or change things by `id`, as JSON Merge Patch does: maps merge, lists replace, null clears. */
+export interface NestedPut {
+  type: "put";
+  walls?: WallPatch[] | null;
+  lights?: LightPatch[] | null;
+  zones?: ZonePatch[] | null;
+  tokens?: TokenPatch[] | null;
+  objects?: SceneObjectPatch[] | null;
+  triggers?: TriggerPatch[] | null;
+}
+
+/** Dice rolled by hand, used up before the server rolls its own. */
+export interface NestedQueueRolls {
+  type: "queue-rolls";
+  faces: number[];
+  /** Discard those already queued. @default false */
+  replace?: boolean;
+}
+
+/** Delete things. */
+export interface NestedRemove {
+  type: "remove";
+  ids: string[];
+}
+
+/** Raise a level by the GM's word, until the subject next moves. An object stays found. */
+export interface NestedReveal {
+  type: "reveal";
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+  /** @default "seen" */
+  level?: "aware" | "located" | "seen";
+  /** Keep it up until `clear-override`, even through walls. @default false */
+  lasting?: boolean;
+}
+
+/** Look and listen for hidden things. */
+export interface NestedSearch {
+  type: "search";
+  token: string;
+  /** A roll made at the table. */
+  total?: number | null;
+  /** Measure ranges from this spot instead of from the searcher. */
+  at?: Point | null;
+  /** The token's whole group searches; for a player, those that it holds. @default false */
+  group?: boolean;
+}
+
+/** Open, close or lock a door. A player needs a token within reach, and cannot lock or unlock. */
+export interface NestedSetDoor {
+  type: "set-door";
+  wall: string;
+  state: "closed" | "open" | "locked";
+}
+
+/** Change the scene itself, merging as `put` does. Changing `ruleset` sets stats aside and ends every Hide. */
+export interface NestedSetScene {
+  type: "set-scene";
+  name?: string | null;
+  ambient?: "bright" | "dim" | "dark" | null;
+  daylight?: boolean | null;
+  ruleset?: string | null;
+  options?: Record<string, any> | null;
+  width?: number | null;
+  height?: number | null;
+  grid?: GridPatch | null;
+  image?: ArtPatch | null;
+}
+
+/** Begin round 1, and report who is surprised, from what each had noticed before the first attack. */
+export interface NestedStartCombat {
+  type: "start-combat";
+  /** Who takes part. By default, all in play but bystanders. */
+  tokens?: string[] | null;
+}
+
+/** Send tokens to another scene, in formation around `at`. Their seats follow. */
+export interface NestedTransfer {
+  type: "transfer";
+  tokens: string[];
+  to: string;
+  at: Point;
+}
+
+/** Stop hiding. */
+export interface NestedUnhide {
+  type: "unhide";
+  token: string;
+}
+
+/** Begin a new outing, on which a creature that is `tailing` is tested again. */
+export interface NewOuting {
+  type: "new-outing";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** Begin a new round, which allows new rolls. */
+export interface NextRound {
+  type: "next-round";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** A sound, made by a token or at a spot. Those who hear it become aware. */
+export interface Noise {
+  type: "noise";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token?: string | null;
+  /** GM only. */
+  at?: Point | null;
+  /** How far it carries. @default 60 */
+  range?: number;
+  /** Decibels at 20 ft, for `per-netbook`. */
+  loudness?: number | null;
+  /** @default "sound" */
+  kind?: "sound" | "whisper" | "speech" | "spell";
+  /** What hearers are told. */
+  text?: string | null;
+}
+
+/** One observer's part in an attempt. */
+export interface Noticed {
+  observer: string;
+  summary: string;
+}
+
+/** What to draw. It is state, not history: it has no `seq`, and comes on subscribing and whenever it changes. */
+export interface Outline {
+  type: "outline";
+  scene: string;
+  /** For a seat with tokens: all the ground that they see. */
+  visible?: Point[][] | null;
+  /** The part of `visible` that they see clearly. */
+  clear?: Point[][] | null;
+  /** For those who see everything: the sources that changed. */
+  lights?: Shine[];
+  /** Sources that no longer shine. */
+  gone?: string[];
+  /** `lights` lists every source; drop any others. @default false */
+  whole?: boolean;
+}
+
+/** A lasting `reveal` or a `conceal`. */
+export interface Override {
+  observer: string;
+  subject: string;
+  kind: "reveal" | "conceal";
+  level: "unaware" | "aware" | "located" | "seen";
+}
+
+/** GM only: a critical failure. The GM may whisper a false lead. */
+export interface PerceptionMisread {
+  type: "perception-misread";
+  observer: string;
+  subject: string;
+  summary: string;
+}
+
+/** A stored picture. `GET /art/ASSET` with `Authorization: Bearer KEY` gives it to a seat that may see it. */
+export interface Picture {
+  asset: string;
+  width: number;
+  height: number;
+}
+
+/** Show allies who see the token where a creature is. They have it located until it moves. */
+export interface PointOut {
+  type: "point-out";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  subject: string;
+}
+
+/** An observer learned that something is about, from a noise or from an ally's find. */
+export interface PresenceSensed {
+  type: "presence-sensed";
+  observer: string;
+  /** Absent for a noise that no creature made. */
+  subject?: string | null;
+  cause: "noise" | "ally";
+  text?: string | null;
+}
+
+/** What a command would do. */
+export interface Preview {
+  result: Record<string, any>;
+  /** Detections and other happenings, as the GM would get them. */
+  events: SceneEvent[];
+  /** For held tokens, hiders, and the tokens that the command changes. */
+  shifts: Shift[];
+}
+
+/** Why a command was refused. */
+export interface Problem {
+  code: "invalid" | "unauthorized" | "forbidden" | "not-found" | "conflict" | "blocked" | "cannot-hide" | "too-large" | "rate-limited" | "unavailable" | "internal";
+  message: string;
+}
+
+/** Add or change things by `id`, as JSON Merge Patch does: maps merge, lists replace, null clears. */
+export interface Put {
+  type: "put";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  walls?: WallPatch[] | null;
+  lights?: LightPatch[] | null;
+  zones?: ZonePatch[] | null;
+  tokens?: TokenPatch[] | null;
+  objects?: SceneObjectPatch[] | null;
+  triggers?: TriggerPatch[] | null;
+}
+
+/** A QR code. */
+export interface Qr {
+  /** `1` for a dark module and `0` for a light one, without the margin. */
+  rows: string[];
+}
+
+/** A QR code for an invitation link. */
+export interface QrCode {
+  type: "qr-code";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  text: string;
+}
+
+/** Dice rolled by hand, used up before the server rolls its own. */
+export interface QueueRolls {
+  type: "queue-rolls";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  faces: number[];
+  /** Discard those already queued. @default false */
+  replace?: boolean;
+}
+
+/** Read a pasted fifth-edition stat block into token fields. */
+export interface ReadStatBlock {
+  type: "read-stat-block";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  text: string;
+}
+
+/** Put back what `undo` took. */
+export interface Redo {
+  type: "redo";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** Delete things. */
+export interface Remove {
+  type: "remove";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  ids: string[];
+}
+
+/** The answer to one command, sent after the updates that it caused. */
+export interface Result {
+  type: "result";
+  id?: number | string | null;
+  ok: boolean;
+  data?: Record<string, any> | null;
+  error?: Problem | null;
+}
+
+/** Raise a level by the GM's word, until the subject next moves. An object stays found. */
+export interface Reveal {
+  type: "reveal";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  observer?: string | null;
+  /** Its present members. With neither this nor `observer`: every token. */
+  group?: string | null;
+  subject: string;
+  /** @default "seen" */
+  level?: "aware" | "located" | "seen";
+  /** Keep it up until `clear-override`, even through walls. @default false */
+  lasting?: boolean;
+}
+
+/** What was undone or redone. */
+export interface Reverted {
+  command: string;
+}
+
+/** Replaces everything in the snapshot but its lists and `awareness`. */
+export interface SceneChanged {
+  type: "scene-changed";
+  status: Status;
+}
+
+/** A followed scene was deleted, or the seat no longer has a token there. */
+export interface SceneClosed {
+  type: "scene-closed";
+  scene: string;
+}
+
+/** The new scene. */
+export interface SceneCreated {
+  scene: string;
+}
+
+/** A scene in a list. */
+export interface SceneEntry {
+  id: string;
+  name?: string | null;
+}
+
+/** Anything in an update's `events`. */
+export type SceneEvent =
+  | SceneChanged
+  | ThingsChanged
+  | ThingsRemoved
+  | TokenMoved
+  | DoorChanged
+  | AwarenessChanged
+  | AwarenessListed
+  | HiddenCreatureDetected
+  | HiddenObjectDetected
+  | PresenceSensed
+  | CreatureHid
+  | CreatureUnhid
+  | TrapSprung
+  | AttackMade
+  | AttemptMade
+  | PerceptionMisread
+  | TailingProgressed
+  | CombatStarted
+  | Whisper
+  | TriggerFired
+  | TriggerFailed
+  | Custom
+  | Undone;
+
+/** A trap or a clue. */
+export interface SceneObject {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  /** @default "clue" */
+  kind?: "trap" | "clue";
+  at: Point;
+  /** @default 0 */
+  elevation?: number;
+  /** What finding it must beat, where the system uses a number. */
+  concealment?: number | null;
+  /** A trap springs when a path passes within this radius. @default 2.5 */
+  trigger?: number;
+  /** @default true */
+  armed?: boolean;
+  /** Groups that know of it, and pass a trap safely. */
+  known_to?: string[];
+  /** For `alacrity`: Vigilance can catch this clue too. @default false */
+  synergy?: boolean;
+}
+
+/** A merge patch of a `SceneObject`: maps merge, lists replace, null clears. */
+export interface SceneObjectPatch {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[] | null;
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  kind?: "trap" | "clue" | null;
+  at?: Point | null;
+  elevation?: number | null;
+  /** What finding it must beat, where the system uses a number. */
+  concealment?: number | null;
+  /** A trap springs when a path passes within this radius. */
+  trigger?: number | null;
+  armed?: boolean | null;
+  /** Groups that know of it, and pass a trap safely. */
+  known_to?: string[] | null;
+  /** For `alacrity`: Vigilance can catch this clue too. */
+  synergy?: boolean | null;
+}
+
+/** A followed scene starts afresh: it is new to the seat, or what the seat may know of it has changed. */
+export interface SceneOpened {
+  type: "scene-opened";
+  scene: string;
+  epoch: string;
+  seq: number;
+  snapshot: Snapshot;
+}
+
+/** The scenes that a seat may know. */
+export interface Scenes {
+  scenes: SceneEntry[];
+}
+
+/** Look and listen for hidden things. */
+export interface Search {
+  type: "search";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+  /** A roll made at the table. */
+  total?: number | null;
+  /** Measure ranges from this spot instead of from the searcher. */
+  at?: Point | null;
+  /** The token's whole group searches; for a player, those that it holds. @default false */
+  group?: boolean;
+}
+
+/** How a search went. */
+export interface Searched {
+  /** The named token's roll, unless it is secret. */
+  total: number | null;
+  /** Highest roll first. */
+  found: Find[];
+}
+
+/** A seat in a list. */
+export interface SeatEntry {
+  name: string;
+  role: "gm" | "player" | "watcher";
+  all: boolean;
+  /** By scene. */
+  tokens: Record<string, string[]>;
+  connections: number;
+}
+
+/** A key, shown this once. */
+export interface SeatKey {
+  key?: string | null;
+}
+
+/** Every seat. */
+export interface Seats {
+  seats: SeatEntry[];
+}
+
+/** Ranges, from the creature's edge. Ordinary sight needs no entry. */
+export interface Senses {
+  /** @default 30 */
+  hearing?: number;
+  /** @default 0 */
+  darkvision?: number;
+  /** @default 0 */
+  blindsight?: number;
+  /** @default 0 */
+  truesight?: number;
+  /** @default 0 */
+  tremorsense?: number;
+  /** @default 0 */
+  devils_sight?: number;
+  /** @default 0 */
+  see_invisible?: number;
+  /** @default 0 */
+  low_light?: number;
+  /** @default 0 */
+  greater_darkvision?: number;
+  /** @default 0 */
+  scent?: number;
+}
+
+/** A merge patch of a `Senses`: maps merge, lists replace, null clears. */
+export interface SensesPatch {
+  hearing?: number | null;
+  darkvision?: number | null;
+  blindsight?: number | null;
+  truesight?: number | null;
+  tremorsense?: number | null;
+  devils_sight?: number | null;
+  see_invisible?: number | null;
+  low_light?: number | null;
+  greater_darkvision?: number | null;
+  scent?: number | null;
+}
+
+/** How the server can be reached, and how its webhooks are doing. */
+export interface ServerInfo {
+  type: "server-info";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+}
+
+/** Open, close or lock a door. A player needs a token within reach, and cannot lock or unlock. */
+export interface SetDoor {
+  type: "set-door";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  wall: string;
+  state: "closed" | "open" | "locked";
+}
+
+/** Change the scene itself, merging as `put` does. Changing `ruleset` sets stats aside and ends every Hide. */
+export interface SetScene {
+  type: "set-scene";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  name?: string | null;
+  ambient?: "bright" | "dim" | "dark" | null;
+  daylight?: boolean | null;
+  ruleset?: string | null;
+  options?: Record<string, any> | null;
+  width?: number | null;
+  height?: number | null;
+  grid?: GridPatch | null;
+  image?: ArtPatch | null;
+}
+
+/** Change a seat. It takes effect on open connections at once. */
+export interface SetSeat {
+  type: "set-seat";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  name: string;
+  role?: "gm" | "player" | "watcher" | null;
+  scene?: string | null;
+  /** Replaces the tokens that it holds in `scene`. */
+  tokens?: string[] | null;
+  all?: boolean | null;
+  /** Replace its key. @default false */
+  new_key?: boolean;
+}
+
+/** Everything that the rule system derives from a token's stats. */
+export interface Sheet {
+  type: "sheet";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+}
+
+/** One derived figure. */
+export interface SheetLine {
+  name: string;
+  value: number | string;
+}
+
+/** A level that would change. */
+export interface Shift {
+  observer: string;
+  subject: string;
+  level: "unaware" | "aware" | "located" | "seen";
+  was: "unaware" | "aware" | "located" | "seen";
+}
+
+/** Where one source's light or darkness falls. */
+export interface Shine {
+  /** A light, or the token that carries it. */
+  id: string;
+  /** Closed rings, filled by the even-odd rule. */
+  bright?: Point[][];
+  /** Closed rings, filled by the even-odd rule. */
+  dim?: Point[][];
+  /** Closed rings, filled by the even-odd rule. */
+  darkness?: Point[][];
+}
+
+/** The whole view. Lists are sorted by id. A player's `walls` are the doors that it sees or has found. */
+export interface Snapshot {
+  id: string;
+  name?: string | null;
+  /** @default "perception-dc" */
+  ruleset?: string;
+  /** As the rule system defines them. */
+  options?: Record<string, any>;
+  /** Options set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>>;
+  width: number;
+  height: number;
+  grid?: Grid;
+  /** @default "bright" */
+  ambient?: "bright" | "dim" | "dark";
+  /** Bright ambient light is the sun's. @default false */
+  daylight?: boolean;
+  image?: Art | null;
+  /** 0 outside combat. @default 0 */
+  round?: number;
+  /** @default 0 */
+  outing?: number;
+  /** Faces waiting to be used. */
+  queued?: number[];
+  overrides?: Override[];
+  /** For each trigger that has fired, the tokens that set it off. */
+  fired?: Record<string, string[]>;
+  walls: Wall[];
+  lights: Light[];
+  zones: Zone[];
+  tokens: KnownToken[];
+  objects: SceneObject[];
+  triggers: Trigger[];
+  /** Levels above `unaware`, by observer and subject, outside the observer's group. A player gets those of its tokens; the GM gets those of all held tokens, and all on hiders, objects and secret doors. */
+  awareness: Record<string, Record<string, "unaware" | "aware" | "located" | "seen">>;
+}
+
+/** Begin round 1, and report who is surprised, from what each had noticed before the first attack. */
+export interface StartCombat {
+  type: "start-combat";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** Who takes part. By default, all in play but bystanders. */
+  tokens?: string[] | null;
+}
+
+/** The scene's header and the state of play. A player gets its name, size, grid, system, round and shared art. */
+export interface Status {
+  id: string;
+  name?: string | null;
+  /** @default "perception-dc" */
+  ruleset?: string;
+  /** As the rule system defines them. */
+  options?: Record<string, any>;
+  /** Options set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>>;
+  width: number;
+  height: number;
+  grid?: Grid;
+  /** @default "bright" */
+  ambient?: "bright" | "dim" | "dark";
+  /** Bright ambient light is the sun's. @default false */
+  daylight?: boolean;
+  image?: Art | null;
+  /** 0 outside combat. @default 0 */
+  round?: number;
+  /** @default 0 */
+  outing?: number;
+  /** Faces waiting to be used. */
+  queued?: number[];
+  overrides?: Override[];
+  /** For each trigger that has fired, the tokens that set it off. */
+  fired?: Record<string, string[]>;
+}
+
+/** Keep the uploaded picture, for a token's or a scene's `image`. */
+export interface StorePicture {
+  type: "store-picture";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+}
+
+/** Follow a scene, or every scene that the seat may know. Subscribing again replaces the subscription. */
+export interface Subscribe {
+  type: "subscribe";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene?: string | null;
+  /** Event types to send; all by default. */
+  only?: string[] | null;
+  /** Also send `outline` frames. @default false */
+  outlines?: boolean;
+  epoch?: string | null;
+  /** Resume after this `seq` of `epoch`. */
+  after?: number | null;
+}
+
+/** Where the stream stands. With no `scene` it is empty, and a `scene-opened` frame comes first for each one. */
+export interface Subscribed {
+  epoch?: string | null;
+  seq?: number | null;
+  /** Absent on resuming; the missed updates came before this result. */
+  snapshot?: Snapshot | null;
+}
+
+/** How combat finds one creature. */
+export interface Surprise {
+  token: string;
+  surprised: boolean;
+  summary: string;
+}
+
+/** Who is surprised. */
+export interface Surprised {
+  creatures: Surprise[];
+}
+
+/** A rule system. `stats`, `options` and `generate` are JSON Schemas. */
+export interface SystemEntry {
+  name: string;
+  title: string;
+  stats: Record<string, any>;
+  options: Record<string, any>;
+  generate: Record<string, any>;
+  checks: Record<string, CheckEntry>;
+  /** Its own words for the levels. */
+  words: Record<string, string>;
+  /** Those that matter under it. */
+  conditions: string[];
+  /** Whether a Hide has a total. */
+  totals: boolean;
+}
+
+/** Every rule system. */
+export interface Systems {
+  systems: SystemEntry[];
+}
+
+/** GM only: a step in noticing a tail. */
+export interface TailingProgressed {
+  type: "tailing-progressed";
+  observer: string;
+  subject: string;
+  summary: string;
+  step: number;
+  passed: boolean;
+}
+
+/** Adds things, or replaces them whole. */
+export interface ThingsChanged {
+  type: "things-changed";
+  walls?: Wall[];
+  lights?: Light[];
+  zones?: Zone[];
+  tokens?: KnownToken[];
+  objects?: SceneObject[];
+  triggers?: Trigger[];
+}
+
+/** Drops things from the snapshot's lists. */
+export interface ThingsRemoved {
+  type: "things-removed";
+  ids: string[];
+}
+
+/** How near a `proximity` wall, or how far from a `distance` wall, a source must be to pass it. */
+export interface Thresholds {
+  /** @default 0 */
+  sight?: number;
+  /** @default 0 */
+  light?: number;
+  /** @default 0 */
+  sound?: number;
+}
+
+/** A merge patch of a `Thresholds`: maps merge, lists replace, null clears. */
+export interface ThresholdsPatch {
+  sight?: number | null;
+  light?: number | null;
+  sound?: number | null;
+}
+
+/** A creature. */
+export interface Token {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  /** Its centre. */
+  at: Point;
+  /** @default 5 */
+  size?: number;
+  /** @default 0 */
+  elevation?: number;
+  /** Its eyes above its feet; 1.2 times its size by default. */
+  height?: number | null;
+  facing?: number | null;
+  /** Members always see each other. Without one, it is its own group. */
+  group?: string | null;
+  image?: string | null;
+  senses?: Senses;
+  conditions?: ("advantage" | "asleep" | "blinded" | "dead" | "deafened" | "disadvantage" | "distracted" | "fast-pace" | "flying" | "impaired" | "invisible" | "outlined" | "silent" | "slow-pace" | "tailing" | "unconscious" | "vigilant")[];
+  light?: Glow | null;
+  /** Lasts until it next moves. */
+  cover?: "half" | "three-quarters" | null;
+  /** Its Hide: a total, or true to roll one. */
+  hide?: number | boolean | null;
+  /** Not in play: it exists only for the GM. @default false */
+  staged?: boolean;
+  /** Makes no passive contests, and is never the observer in an event. @default false */
+  bystander?: boolean;
+  /** As the scene's rule system defines them. */
+  stats?: Record<string, any>;
+  /** Stats set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>>;
+}
+
+/** What a stat block says. */
+export interface TokenFields {
+  /** Fields to `put` on a token. */
+  token: Record<string, any>;
+  account: string[];
+}
+
+/** Sets a token's `at`. */
+export interface TokenMoved {
+  type: "token-moved";
+  token: string;
+  at: Point;
+}
+
+/** A merge patch of a `Token`: maps merge, lists replace, null clears. */
+export interface TokenPatch {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[] | null;
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  /** Its centre. */
+  at?: Point | null;
+  size?: number | null;
+  elevation?: number | null;
+  /** Its eyes above its feet; 1.2 times its size by default. */
+  height?: number | null;
+  facing?: number | null;
+  /** Members always see each other. Without one, it is its own group. */
+  group?: string | null;
+  image?: string | null;
+  senses?: SensesPatch | null;
+  conditions?: ("advantage" | "asleep" | "blinded" | "dead" | "deafened" | "disadvantage" | "distracted" | "fast-pace" | "flying" | "impaired" | "invisible" | "outlined" | "silent" | "slow-pace" | "tailing" | "unconscious" | "vigilant")[] | null;
+  light?: GlowPatch | null;
+  /** Lasts until it next moves. */
+  cover?: "half" | "three-quarters" | null;
+  /** Its Hide: a total, or true to roll one. */
+  hide?: number | boolean | null;
+  /** Not in play: it exists only for the GM. */
+  staged?: boolean | null;
+  /** Makes no passive contests, and is never the observer in an event. */
+  bystander?: boolean | null;
+  /** As the scene's rule system defines them. */
+  stats?: Record<string, any> | null;
+  /** Stats set aside, by rule system. */
+  other_systems?: Record<string, Record<string, any>> | null;
+}
+
+/** Send tokens to another scene, in formation around `at`. Their seats follow. */
+export interface Transfer {
+  type: "transfer";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  tokens: string[];
+  to: string;
+  at: Point;
+}
+
+/** A trap went off. Sent to the GM and to those who saw or felt it. */
+export interface TrapSprung {
+  type: "trap-sprung";
+  object: string;
+  /** Who sprang it, if the seat perceived them. */
+  token?: string | null;
+  at: Point;
+}
+
+/** Known only to the GM. Its actions run inside the command that set it off. */
+export interface Trigger {
+  id: string;
+  name?: string | null;
+  /** @default true */
+  enabled?: boolean;
+  /** @default "once-per-token" */
+  fires?: "once-per-token" | "once" | "always";
+  when: When;
+  do: Record<string, any>[];
+}
+
+/** GM only: a trigger could not act, or names something that is gone. */
+export interface TriggerFailed {
+  type: "trigger-failed";
+  trigger: string;
+  reason: string;
+}
+
+/** GM only. */
+export interface TriggerFired {
+  type: "trigger-fired";
+  trigger: string;
+  token?: string | null;
+  subject?: string | null;
+}
+
+/** A merge patch of a `Trigger`: maps merge, lists replace, null clears. */
+export interface TriggerPatch {
+  id: string;
+  name?: string | null;
+  enabled?: boolean | null;
+  fires?: "once-per-token" | "once" | "always" | null;
+  when?: WhenPatch | null;
+  do?: Record<string, any>[] | null;
+}
+
+/** Take back the scene's last change, whoever made it. */
+export interface Undo {
+  type: "undo";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+}
+
+/** GM only: a command was taken back or put back. The same update corrects the snapshot. */
+export interface Undone {
+  type: "undone";
+  /** Its type. */
+  command: string;
+  /** @default false */
+  redo?: boolean;
+}
+
+/** Stop hiding. */
+export interface Unhide {
+  type: "unhide";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  token: string;
+}
+
+/** Stop following a scene, or all of them. */
+export interface Unsubscribe {
+  type: "unsubscribe";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene?: string | null;
+}
+
+/** What one command changed, for one seat. */
+export interface Update {
+  type: "update";
+  scene: string;
+  seq: number;
+  events: SceneEvent[];
+}
+
+/** Send the next piece of a file. A connection has one upload at a time; offset 0 starts a new one. */
+export interface Upload {
+  type: "upload";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  offset: number;
+  /** Base64. */
+  data: string;
+}
+
+/** The snapshot and outline that a seat holding these tokens would have. */
+export interface ViewAs {
+  type: "view-as";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  tokens: string[];
+}
+
+/** A view through other eyes. */
+export interface Viewed {
+  snapshot: Snapshot;
+  outline: Outline;
+}
+
+/** A segment that restricts sight, light, sound or movement. It may be a door. */
+export interface Wall {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  a: Point;
+  b: Point;
+  /** @default "blocks" */
+  sight?: "blocks" | "limited" | "open" | "proximity" | "distance";
+  /** @default "blocks" */
+  light?: "blocks" | "limited" | "open" | "proximity" | "distance";
+  /** @default "blocks" */
+  sound?: "blocks" | "limited" | "open" | "proximity" | "distance";
+  /** @default "blocks" */
+  move?: "blocks" | "limited" | "open";
+  threshold?: Thresholds | null;
+  /** Blocks only sources on this hand, walking from `a` to `b`. */
+  one_way?: "left" | "right" | null;
+  /** It does not block a source below this height. */
+  bottom?: number | null;
+  /** It does not block a source above this height. */
+  top?: number | null;
+  door?: "closed" | "open" | "locked" | null;
+  /** A closed secret door is a plain wall until found. @default false */
+  secret?: boolean;
+  /** What finding a secret door must beat. */
+  concealment?: number | null;
+}
+
+/** A merge patch of a `Wall`: maps merge, lists replace, null clears. */
+export interface WallPatch {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[] | null;
+  /** What the GM calls it. */
+  name?: string | null;
+  /** What a player who sees it is told. */
+  label?: string | null;
+  /** How near it can be found: 60 for a creature and 30 for others. */
+  notice?: number | null;
+  /** For `perception-score`. */
+  dice?: "d20" | "2d20" | "d100" | null;
+  a?: Point | null;
+  b?: Point | null;
+  sight?: "blocks" | "limited" | "open" | "proximity" | "distance" | null;
+  light?: "blocks" | "limited" | "open" | "proximity" | "distance" | null;
+  sound?: "blocks" | "limited" | "open" | "proximity" | "distance" | null;
+  move?: "blocks" | "limited" | "open" | null;
+  threshold?: ThresholdsPatch | null;
+  /** Blocks only sources on this hand, walking from `a` to `b`. */
+  one_way?: "left" | "right" | null;
+  /** It does not block a source below this height. */
+  bottom?: number | null;
+  /** It does not block a source above this height. */
+  top?: number | null;
+  door?: "closed" | "open" | "locked" | null;
+  /** A closed secret door is a plain wall until found. */
+  secret?: boolean | null;
+  /** What finding a secret door must beat. */
+  concealment?: number | null;
+}
+
+/** How one target is doing. */
+export interface WebhookStatus {
+  name: string;
+  pending: number;
+  failing: boolean;
+  error?: string | null;
+}
+
+/** Who the key belongs to. */
+export interface Welcome {
+  scenes: SceneEntry[];
+  role: "gm" | "player" | "watcher";
+  seat: string;
+  /** It sees everything. */
+  all: boolean;
+}
+
+/** Who would notice whom, and where, if a command were given. */
+export interface WhatIf {
+  type: "what-if";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  scene: string;
+  /** Without `id` and `scene`. */
+  command: Change;
+}
+
+/** What sets a trigger off. Each field that is given narrows it. */
+export interface When {
+  /** An event's type, or `entered-zone`, `left-zone`, `came-within`, `first-sight` or `light-changed`. */
+  event: string;
+  zone?: string | null;
+  /** For `came-within`: how near `subject`. */
+  distance?: number | null;
+  /** For `light-changed`: the new light. */
+  light?: "bright" | "dim" | "dark" | null;
+  /** The token concerned: the mover or the observer. */
+  observer?: string | null;
+  subject?: string | null;
+  /** The group of the token concerned. */
+  group?: string | null;
+  /** A tag of the token concerned or of the subject. */
+  tag?: string | null;
+  level?: "unaware" | "aware" | "located" | "seen" | null;
+  /** Only if it would passively notice a clue of this concealment. */
+  difficulty?: number | null;
+}
+
+/** A merge patch of a `When`: maps merge, lists replace, null clears. */
+export interface WhenPatch {
+  /** An event's type, or `entered-zone`, `left-zone`, `came-within`, `first-sight` or `light-changed`. */
+  event?: string | null;
+  zone?: string | null;
+  /** For `came-within`: how near `subject`. */
+  distance?: number | null;
+  /** For `light-changed`: the new light. */
+  light?: "bright" | "dim" | "dark" | null;
+  /** The token concerned: the mover or the observer. */
+  observer?: string | null;
+  subject?: string | null;
+  /** The group of the token concerned. */
+  group?: string | null;
+  /** A tag of the token concerned or of the subject. */
+  tag?: string | null;
+  level?: "unaware" | "aware" | "located" | "seen" | null;
+  /** Only if it would passively notice a clue of this concealment. */
+  difficulty?: number | null;
+}
+
+/** Text from a trigger, for this seat. */
+export interface Whisper {
+  type: "whisper";
+  text: string;
+  /** The token whose seats it is for; absent if it is for the GM. */
+  token?: string | null;
+}
+
+/** The reason for a detection. */
+export interface Why {
+  summary: string;
+}
+
+/** An area that obscures, covers, silences or has its own light, or that only triggers care about. */
+export interface Zone {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[];
+  name?: string | null;
+  polygon: Point[];
+  holes?: Point[][];
+  obscures?: "light" | "heavy" | null;
+  /** Given to a creature whose centre is inside. */
+  cover?: "half" | "three-quarters" | null;
+  /** @default false */
+  silence?: boolean;
+  /** Replaces the scene's. Where zones overlap, the brightest wins. */
+  ambient?: "bright" | "dim" | "dark" | null;
+  /** For `alacrity`. */
+  rung?: number | null;
+}
+
+/** A merge patch of a `Zone`: maps merge, lists replace, null clears. */
+export interface ZonePatch {
+  id: string;
+  /** The GM's own words, for triggers and house rules. */
+  tags?: string[] | null;
+  name?: string | null;
+  polygon?: Point[] | null;
+  holes?: Point[][] | null;
+  obscures?: "light" | "heavy" | null;
+  /** Given to a creature whose centre is inside. */
+  cover?: "half" | "three-quarters" | null;
+  silence?: boolean | null;
+  /** Replaces the scene's. Where zones overlap, the brightest wins. */
+  ambient?: "bright" | "dim" | "dark" | null;
+  /** For `alacrity`. */
+  rung?: number | null;
+}
