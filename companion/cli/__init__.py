@@ -1,0 +1,64 @@
+"""The `companion` command. Only the module of the command that is run gets imported, so that it starts at once."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+COMMANDS = {
+    "serve": ("serve:serve", "Run the server, and print the GM's link."),
+    "demo": ("demo:demo", "Play a short ambush, and show what the GM and each player learn."),
+    "watch": ("watch:watch", "Follow a running server's events."),
+    "send": ("send:send", "Send one command to a running server."),
+    "convert": ("convert:convert", "Print a map file as a scene document."),
+    "roll": ("roll:roll", "Make one of a rule system's checks."),
+    "backup": ("data:backup", "Copy the campaign to a file, even while the server runs."),
+    "restore": ("data:restore", "Put a backup in place."),
+    "new-key": ("data:new_key", "Replace the GM's key."),
+}
+
+
+def main() -> None:
+    """Run the command line. A refusal or a failed system call becomes one line and exit status 1."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_companion)
+    for name, (target, summary) in COMMANDS.items():
+        module, _, function = target.partition(":")
+        run = getattr(import_module(f"{__name__}.{module}"), function) if name in sys.argv[1:] else lambda: None
+        app.command(name, short_help=summary)(run)
+    try:
+        app(prog_name="companion")
+    except Exception as error:
+        from companion.cli.terminal import printable
+        from protocol.errors import Refusal
+
+        if not isinstance(error, Refusal | OSError):
+            raise
+        sys.exit(f"companion: {printable(_explain(error))}")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("vtt-companion"))
+        raise typer.Exit
+
+
+def _companion(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """A companion server for virtual tabletops that decides who has noticed whom."""
