@@ -1,0 +1,248 @@
+"""One connection after another, made to look like one."""
+
+import asyncio
+import random
+import secrets
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, Self
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.frames import CloseCode
+from websockets.typing import Subprotocol
+
+from companion.client.address import Address
+from companion.client.scenes import Feed, LiveScene, Mirror
+from protocol.base import Json
+from protocol.codec import MSGPACK, Codec
+from protocol.errors import Refusal
+
+BAD_KEY = 4001
+FIRST_RETRY, LAST_RETRY = 0.25, 5.0
+
+
+@dataclass
+class _Call:
+    frame: bytes
+    answer: asyncio.Future[Json]
+    take: Callable[[Json], None] | None
+
+
+class Client:
+    """A seat at a running server, used with `async with`.
+
+    The first connection must succeed. After that, the client reconnects by itself, resumes its subscriptions, and
+    sends unanswered commands again under their `request` id, so that each runs once.
+    """
+
+    def __init__(
+        self,
+        link: str,
+        key: str | None = None,
+        *,
+        codec: Codec = MSGPACK,
+        on_status: Callable[[bool], object] = lambda online: None,
+    ) -> None:
+        """`link` may carry the key. `on_status` is told when the connection drops (False) and returns (True)."""
+        self.welcome: Json = {}
+        self._address = Address.parse(link)
+        self._key = key or self._address.key or ""
+        self._codec = codec
+        self._on_status = on_status
+        self._mirror = Mirror()
+        self._follows: dict[str | None, Json] = {}
+        self._calls: dict[int, _Call] = {}
+        self._ids = count(1)
+        self._requests = (f"{prefix}-{number}" for prefix in [secrets.token_urlsafe(12)] for number in count())
+        self._socket: ClientConnection | None = None
+        self._closed: Exception | None = Refusal("unavailable", "The client is not open; use `async with`.")
+
+    @property
+    def scenes(self) -> dict[str, LiveScene]:
+        """The followed scenes, by id."""
+        return self._mirror.scenes
+
+    async def __aenter__(self) -> Self:
+        try:
+            socket = await self._open()
+        except (OSError, WebSocketException) as error:
+            raise Refusal("unavailable", f"No server answers at {self._address.socket}: {error}") from None
+        self._socket, self._closed = socket, None
+        self._task = asyncio.create_task(self._run(socket))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    async def send(self, type: str, /, **fields: Any) -> Json:
+        """Send a command and give its result's data, or raise its Refusal. While offline, it waits."""
+        return await self._call({"request": next(self._requests), **fields, "type": type})
+
+    async def follow(
+        self, scene: str | None = None, *, only: Iterable[str] | None = None, outlines: bool = False
+    ) -> Feed:
+        """Keep a scene current in `scenes`; with none, every scene that the seat may know, now or later.
+
+        The feed starts with each scene's `scene-opened`. With `only`, a snapshot follows just those events.
+        """
+        options: Json = {"only": None if only is None else list(only), "outlines": outlines}
+
+        def take(data: Json) -> None:
+            self._follows[scene] = options
+            self._start(scene, data)
+
+        feed = self._mirror.feed(scene)
+        await self._call({"type": "subscribe", "scene": scene, **options}, take)
+        return feed
+
+    async def unfollow(self, scene: str | None = None) -> None:
+        """Stop following a scene, or all of them, and end their feeds."""
+
+        def take(_: Json) -> None:
+            for id in {None, *self._follows, *self.scenes} if scene is None else [scene]:
+                self._follows.pop(id, None)
+                self.scenes.pop(id or "", None)
+            self._mirror.end(scene)
+
+        await self._call({"type": "unsubscribe", "scene": scene}, take)
+
+    async def _call(self, message: Json, take: Callable[[Json], None] | None = None) -> Json:
+        """`take` runs on the result before any later frame is read."""
+        if self._closed:
+            raise self._closed
+        id = next(self._ids)
+        call = _Call(self._codec.encode(message | {"id": id}), asyncio.get_running_loop().create_future(), take)
+        self._calls[id] = call
+        try:
+            if self._socket:
+                with suppress(ConnectionClosed):
+                    await self._socket.send(call.frame, text=self._codec.text)
+            return await call.answer
+        finally:
+            self._calls.pop(id, None)
+
+    async def _run(self, socket: ClientConnection) -> None:
+        error = None
+        try:
+            while True:
+                try:
+                    while True:
+                        self._receive(self._codec.decode(await socket.recv()))
+                except ConnectionClosed as closed:
+                    self._socket = None
+                    self._judge(closed)
+                self._on_status(False)
+                socket = await self._reopen()
+                self._on_status(True)
+        except Exception as fatal:
+            error = fatal
+        finally:
+            self._socket, self._closed = None, error or Refusal("unavailable", "The client was closed.")
+            self._mirror.end(error=error)
+            for call in self._calls.values():
+                if not call.answer.done():
+                    call.answer.set_exception(self._closed)
+            await socket.close()
+
+    def _judge(self, closed: ConnectionClosed) -> None:
+        """Raise if reconnecting cannot help, and drop a command that would cut every new connection too."""
+        if closed.rcvd and closed.rcvd.code == BAD_KEY:
+            raise Refusal("unauthorized", closed.rcvd.reason or "The server turned this key away.")
+        if closed.rcvd and closed.rcvd.code == CloseCode.MESSAGE_TOO_BIG and self._calls:
+            largest = max(self._calls, key=lambda id: len(self._calls[id].frame))
+            self._receive(
+                {
+                    "type": "result",
+                    "id": largest,
+                    "error": {"code": "too-large", "message": "The command is too large to send."},
+                }
+            )
+
+    async def _reopen(self) -> ClientConnection:
+        delay = FIRST_RETRY
+        while True:
+            await asyncio.sleep(delay * random.uniform(0.5, 1))
+            delay = min(2 * delay, LAST_RETRY)
+            try:
+                socket = await self._open()
+                sent = 0
+                # Commands given meanwhile join the line, so that order is kept.
+                while waiting := [(id, call) for id, call in self._calls.items() if id > sent]:
+                    for sent, call in waiting:  # noqa: B007
+                        await socket.send(call.frame, text=self._codec.text)
+            except ConnectionClosed as closed:
+                self._judge(closed)
+            except Refusal as refusal:
+                if refusal.code == "unauthorized":
+                    raise
+            except (OSError, WebSocketException):
+                pass
+            else:
+                self._socket = socket
+                return socket
+
+    async def _open(self) -> ClientConnection:
+        """Connect, say hello and catch up."""
+        socket = await connect(
+            self._address.socket,
+            subprotocols=[Subprotocol(self._codec.subprotocol)],
+            proxy=None if self._address.loopback else True,
+            max_size=None,
+        )
+        try:
+            self.welcome = await self._exchange(socket, {"type": "hello", "key": self._key})
+            await self._resume(socket)
+        except BaseException:
+            await socket.close()
+            raise
+        return socket
+
+    async def _resume(self, socket: ClientConnection) -> None:
+        """Only a named scene can be resumed, so each catches up before following them all again."""
+        everything = self._follows.get(None)
+        for id in filter(None, {*self.scenes, *self._follows}):
+            live = self.scenes.get(id)
+            place = {"epoch": live.epoch, "after": live.seq} if live else {}
+            options = self._follows.get(id) or everything or {}
+            try:
+                self._start(id, await self._exchange(socket, {"type": "subscribe", "scene": id, **options, **place}))
+            except Refusal as refusal:
+                if refusal.code != "not-found":
+                    raise
+                self._mirror.take({"type": "scene-closed", "scene": id})
+        if everything:
+            await self._exchange(socket, {"type": "subscribe", **everything})
+
+    async def _exchange(self, socket: ClientConnection, message: Json) -> Json:
+        """One command, while nothing else reads the socket."""
+        await socket.send(self._codec.encode(message), text=self._codec.text)
+        while (frame := self._codec.decode(await socket.recv()))["type"] != "result":
+            self._mirror.take(frame)
+        return _data(frame)
+
+    def _start(self, scene: str | None, subscribed: Json) -> None:
+        if subscribed.get("snapshot"):
+            self._mirror.take({"type": "scene-opened", "scene": scene, **subscribed})
+
+    def _receive(self, frame: Json) -> None:
+        if frame["type"] != "result":
+            self._mirror.take(frame)
+        elif (call := self._calls.pop(frame.get("id", 0), None)) and not call.answer.done():
+            try:
+                data = _data(frame)
+            except Refusal as refusal:
+                call.answer.set_exception(refusal)
+            else:
+                if call.take:
+                    call.take(data)
+                call.answer.set_result(data)
+
+
+def _data(result: Json) -> Json:
+    if error := result.get("error"):
+        raise Refusal(error["code"], error["message"])
+    return result.get("data") or {}
