@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from protocol.base import Json
-from protocol.replica import position
+from protocol.replica import Json, position
 
 DETECTIONS = ("hidden-creature-detected", "hidden-object-detected")
 

@@ -1,12 +1,15 @@
-"""Keeps a snapshot current by applying events to it. client-demo/client/snapshot.js does the same."""
+"""Keeps a snapshot current by applying events to it. client-demo/client/snapshot.js does the same.
+
+It imports no models, so that a client starts without loading pydantic.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable
 from operator import itemgetter
+from typing import Any
 
-from protocol.base import Json
-from protocol.scene import LISTS
-
+Json = dict[str, Any]
+LISTS = ("walls", "lights", "zones", "tokens", "objects", "triggers")
 _id = itemgetter("id")
 
 

@@ -16,9 +16,9 @@ from websockets.typing import Subprotocol
 
 from companion.client.address import Address
 from companion.client.scenes import Feed, LiveScene, Mirror
-from protocol.base import Json
 from protocol.codec import MSGPACK, Codec
 from protocol.errors import Refusal
+from protocol.replica import Json
 
 BAD_KEY = 4001
 FIRST_RETRY, LAST_RETRY = 0.25, 5.0

@@ -3,13 +3,14 @@
 import asyncio
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from weakref import WeakSet
 
-from protocol.base import Json
 from protocol.errors import Refusal
-from protocol.events import EVENTS, Event
-from protocol.replica import apply_events
+from protocol.replica import Json, apply_events
+
+if TYPE_CHECKING:
+    from protocol.events import Event
 
 BACKLOG = 100_000
 
@@ -35,8 +36,10 @@ class Update:
     """The scene just after this frame, even if the client has since read further."""
 
     @cached_property
-    def events(self) -> list[Event]:
+    def events(self) -> "list[Event]":
         """The events as models, for `isinstance` and `match`. One from a newer server is a bare `Event`."""
+        from protocol.events import EVENTS, Event
+
         return [
             EVENTS.get(raw["type"], Event).model_validate(raw, extra="ignore") for raw in self.frame.get("events", ())
         ]

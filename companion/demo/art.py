@@ -60,14 +60,15 @@ def paint() -> bytes:
     image = Image.new("RGB", SIZE, STONE)
     brush = _Brush(image)
     _lay_floors(brush)
-    _furnish(brush)
+    _furnish_nave(brush)
+    _furnish_rooms(brush)
 
     floor = plan.floor()
     ground = _mask(floor)
     shade = ground.reduce(4).filter(ImageFilter.GaussianBlur(4)).point(lambda value: 60 + value * 195 // 255)
     image = ImageChops.multiply(image, shade.resize(SIZE, Image.Resampling.BILINEAR).convert("RGB"))
     rock = Image.new("RGB", SIZE, ROCK)
-    rock.paste(MASONRY, mask=_mask(floor.buffer(1.3, join_style="mitre", mitre_limit=2)))
+    rock.paste(MASONRY, mask=_mask(shapely.buffer(floor, 1.3, join_style="mitre", mitre_limit=2)))
     image = Image.composite(image, rock, ground)
     brush = _Brush(image)
     for x, y in plan.PILLARS:
@@ -98,7 +99,9 @@ def _lay_floors(brush: _Brush) -> None:
         brush.fill(plan.rings(water)[0], (WATER[0] - 7 * depth, WATER[1] - 9 * depth, WATER[2] - 5 * depth), edge=None)
 
 
-def _furnish(brush: _Brush) -> None:
+def _furnish_nave(brush: _Brush) -> None:
+    x: float
+    y: float
     for step in range(5):
         tone = 190 - step * 12
         brush.fill(box(5 + step, 45, 6 + step, 55), (tone, tone - 4, tone - 14))
@@ -118,6 +121,8 @@ def _furnish(brush: _Brush) -> None:
         brush.fill(disc(x, y, 1.5, 12), MASONRY)
         brush.fill(disc(x, y, 0.9, 12), INK)
 
+
+def _furnish_rooms(brush: _Brush) -> None:
     brush.fill(box(46, 5, 54, 8.5), MASONRY)
     brush.scatter(box(48, 5.5, 51.5, 7.3), (226, 120, 44), 24, 0.6, edge=None)
     brush.fill(box(38, 13, 46, 17), (150, 112, 72))

@@ -38,7 +38,7 @@ def choices(schema: Json) -> list[Json]:
 
 def definitions() -> dict[str, Json]:
     """Every schema by name, in alphabetical order."""
-    models = dict.fromkeys([*COMMANDS.values(), *RESULTS.values(), *EVENTS.values(), *FRAMES])
+    models: list[Any] = [*COMMANDS.values(), *RESULTS.values(), *EVENTS.values(), *FRAMES]
     _, top = models_json_schema(
         [(model, "validation") for model in models], ref_template=PREFIX + "{model}", schema_generator=_Untitled
     )

@@ -1,0 +1,72 @@
+"""`companion watch`: a live feed of a server's events."""
+
+import json
+import sys
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from companion.cli.data import DataOption
+from companion.cli.reach import LINK_HELP, LINK_VARIABLE, LOCAL, reach
+from companion.cli.terminal import printable, show
+from companion.wording import describe
+from protocol.errors import Refusal
+
+if TYPE_CHECKING:
+    from companion.client import Client, Update
+
+
+def watch(
+    link: Annotated[str, typer.Argument(envvar=LINK_VARIABLE, help=LINK_HELP)] = LOCAL,
+    scene: Annotated[str | None, typer.Option(metavar="ID", help="Follow one scene instead of all.")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="TYPE", help="Show only this event. Repeatable.")] = None,
+    as_json: Annotated[
+        bool | None, typer.Option("--json/--text", show_default=False, help="By default, JSON lines when piped.")
+    ] = None,
+    data: DataOption = None,
+) -> None:
+    """Print what a seat learns, as it happens. After a dropped connection, it catches up by itself."""
+    import asyncio
+
+    if only:
+        from protocol.events import EVENTS
+
+        for unknown in set(only) - set(EVENTS):
+            raise Refusal("invalid", f"No event {unknown!r}. The events are: {', '.join(EVENTS)}.")
+    as_json = not sys.stdout.isatty() if as_json is None else as_json
+    asyncio.run(_follow(reach(link, data, _report), scene, only, as_json))
+
+
+def _report(online: bool) -> None:
+    typer.secho("Connected again." if online else "The connection dropped. Trying again...", dim=True, err=True)
+
+
+async def _follow(client: "Client", scene: str | None, only: list[str] | None, as_json: bool) -> None:
+    async with client:
+        # Sentences take their names from the snapshot, which stays current only if every event arrives.
+        feed = await client.follow(scene, only=only if as_json else None)
+        typer.secho(f"Watching as {printable(client.welcome['seat'])}. Ctrl-C stops.", dim=True, err=True)
+        async for update in feed:
+            if as_json:
+                _print_json(update)
+            else:
+                _print_text(update, only, name_scene=len(client.scenes) > 1)
+
+
+def _print_json(update: "Update") -> None:
+    place = {key: update.frame[key] for key in ("scene", "seq") if key in update.frame}
+    for event in update.frame.get("events", [{"type": update.type}]):
+        typer.echo(json.dumps(place | event))
+
+
+def _print_text(update: "Update", only: list[str] | None, name_scene: bool) -> None:
+    title = printable(update.snapshot.get("name") or update.scene)
+    clock = time.strftime("%H:%M:%S")
+    if update.type != "update":
+        typer.secho(
+            f"{clock}  {'Following' if update.type == 'scene-opened' else 'No longer following'} {title}.", dim=True
+        )
+    events = [event for event in update.frame.get("events", ()) if not only or event["type"] in only]
+    for line in describe(events, update.snapshot):
+        show(line, f"{clock}  {title}  " if name_scene else f"{clock}  ")
