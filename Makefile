@@ -1,0 +1,49 @@
+# Each target sets up what it needs in .venv and node_modules.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+HAVE_NODE := $(shell command -v npm)
+
+.PHONY: run test lint lint-js bench schema
+
+# make run ARGS="map.dd2vtt --host 0.0.0.0"
+run: $(VENV)/run.installed
+	$(BIN)/companion serve $(ARGS)
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+lint: $(VENV)/test.installed lint-js
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m protocol.schema --check
+
+ifneq ($(HAVE_NODE)$(filter true,$(CI)),)
+lint-js: node_modules/.package-lock.json
+	npx --no -- biome ci --error-on-warnings
+	npx --no -- tsc
+else
+lint-js:
+	@echo "Node.js is not installed, so the JavaScript is not checked."
+endif
+
+bench: $(VENV)/bench.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Regenerates the AsyncAPI document, the TypeScript types and the protocol reference.
+schema: $(VENV)/run.installed
+	$(BIN)/python -m protocol.schema
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/%.installed: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(if $(filter run,$*),,[$*])"
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

@@ -1,0 +1,30 @@
+"""Programs that some tests need. Where one is absent the test is skipped, except in CI, where it fails."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def absent(reason):
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"{reason} CI may not skip this test.", pytrace=False)
+    pytest.skip(reason)
+
+
+def chromium():
+    """The browser's path: $CHROMIUM, or the first found on PATH."""
+    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    return path or absent("Chromium was not found. Install it, or set CHROMIUM to its path.")
+
+
+def node():
+    """Node's path, once the packages of package.json are installed."""
+    path = shutil.which("node") or absent("Node.js was not found. Install version 20 or later.")
+    if not (ROOT / "node_modules").is_dir():
+        absent("The Node packages are not installed. Run `npm ci`.")
+    return path
