@@ -1,0 +1,46 @@
+// A stream overlay of the party's finds. Open /overlay/#key=KEY with the key of a watcher that holds their tokens.
+
+import { Client } from "../../client/client.js";
+import { describe } from "../../client/wording.js";
+
+const MOST_SHOWN = 5;
+const HEADINGS = new Map([
+  ["hidden-creature-detected", "Not alone"],
+  ["hidden-object-detected", "Discovery"],
+  ["trap-sprung", "Trap"],
+]);
+
+const finds = /** @type {HTMLElement} */ (document.getElementById("finds"));
+const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
+const client = new Client(new URL(`../${location.hash}`, location.href).href);
+addEventListener("hashchange", () => location.reload());
+
+/** A seat that sees everything would tell the audience what the party has missed. */
+function refuseSpoilers() {
+  client.close();
+  notice.textContent = "This key sees everything. Use a watcher's seat that holds the party's tokens.";
+}
+
+client.on("status", (status, error) => {
+  notice.textContent = status === "offline" ? "Reconnecting…" : (error?.message ?? "");
+  if (status === "online" && client.welcome?.all) refuseSpoilers();
+});
+
+// The GM may widen a seat while it is connected, and each of its scenes then opens afresh.
+client.on("scene", ({ snapshot }) => {
+  if (snapshot.tokens.some((token) => !token.level && !token.mine)) refuseSpoilers();
+});
+
+client.on("update", (scene, events) => {
+  for (const { type, text } of describe(events, scene.snapshot)) {
+    if (!HEADINGS.has(type)) continue;
+    const card = Object.assign(document.createElement("li"), { className: type, textContent: text });
+    card.dataset.heading = HEADINGS.get(type);
+    card.onanimationend = () => card.remove();
+    finds.append(card);
+    if (finds.children.length > MOST_SHOWN) finds.firstElementChild?.remove();
+  }
+});
+
+// A failure to connect is already on show, by way of the status.
+client.follow().catch(() => {});
