@@ -228,3 +228,5 @@ class Threat(NamedTuple):
     """It had some foe located or seen before the first attack."""
     foes: Sequence[frozenset[str]]
     """The distinct sets of conditions among its foes."""
+    hide: Roll | None = None
+    """Its own Hide, if it is hiding."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from companion.facts import Cover, Facts, Grade, Lighting, Obscurement
+from companion.rules.fields import Slug, about
 from companion.rules.model import (
     LEVEL_NAMES,
     Act,
@@ -28,21 +29,23 @@ from companion.rules.model import (
     Threat,
     Watcher,
 )
-from protocol.base import AnyCase, Json, Record, doc
+from protocol.base import Json, Record
 from protocol.commands import Noise
 from protocol.errors import Refusal
 from protocol.results import Attacked, CharacterSheet, CheckResult
 
 ARMS_LENGTH = 5.0
+SOUNDLESS = ("dead", "silent")
+OUT_OF_VIEW = "Out of view; a hider is heard only as it moves, or by a search"
 
 
 class Options(Record):
     """The options that every system has."""
 
     sharing: Annotated[
-        Literal["presence", "location", "none"], AnyCase, doc("What allies learn when one finds a hider.")
+        Literal["presence", "location", "none"], Slug, about("Sharing", "What allies learn when one finds a hider.")
     ] = "presence"
-    trust_totals: Annotated[bool, doc("Players may supply their own totals.")] = False
+    trust_totals: Annotated[bool, about("Trust totals", "Players may supply their own totals.")] = False
 
 
 class NoParams(Record):
@@ -97,7 +100,8 @@ class System(Generic[S, OptionsT]):
     def ranges(self, observer: Creature[S]) -> set[float]:
         """Every distance that `grade` and `perceive` compare against, 30 at most."""
         senses = observer.senses
-        return {ARMS_LENGTH, senses.hearing, senses.darkvision, senses.blindsight, senses.truesight, senses.tremorsense}
+        eyes = {senses.darkvision, senses.truesight, senses.see_invisible}
+        return {ARMS_LENGTH, senses.hearing, senses.blindsight, senses.tremorsense, *eyes}
 
     def grade(self, observer: Creature[S], light: Lighting, obscurement: Obscurement, distance: float) -> Grade:
         """How well its eyes see a point in line."""
@@ -114,7 +118,7 @@ class System(Generic[S, OptionsT]):
         if not observer.conscious:
             return Perception()
         senses, conditions = observer.senses, observer.conditions
-        heard = look.creature and facts.sound and "deafened" not in conditions and "dead" not in look.conditions
+        heard = look.creature and facts.sound and "deafened" not in conditions and look.conditions.isdisjoint(SOUNDLESS)
         grounded = "flying" not in conditions and "flying" not in look.conditions
         felt = look.creature and grounded and within(facts.centre, senses.tremorsense)
         sight, sense = self.sight(observer, look, facts)
@@ -132,9 +136,13 @@ class System(Generic[S, OptionsT]):
             return Grade.CLEAR, "blindsight"
         if not facts.line or facts.behind or "blinded" in observer.conditions:
             return Grade.UNSEEN, "sight"
-        if "invisible" in look.conditions and not within(facts.best, senses.truesight):
+        if invisible(look.conditions) and not self.sees_invisible(observer, facts.best):
             return Grade.UNSEEN, "sight"
         return self.grade(observer, facts.light, facts.obscurement, facts.best), "sight"
+
+    def sees_invisible(self, observer: Creature[S], distance: float) -> bool:
+        """Whether invisibility fails against this observer."""
+        return within(distance, observer.senses.truesight) or within(distance, observer.senses.see_invisible)
 
     def carry(self, noise: Noise) -> float:
         """The farthest that anyone could hear a noise."""
@@ -151,6 +159,18 @@ class System(Generic[S, OptionsT]):
     def may_hide(self, views: Sequence[tuple[Facts, Perception]]) -> bool:
         """Given how each foe that the hider sees perceives it."""
         return not views or not all(view.plain for _, view in views)
+
+    def hides_openly(self, hider: Creature[S]) -> bool:
+        """Whether it may hide whoever is watching, so that `may_hide` is not asked."""
+        return False
+
+    def must_be_sought(self, creature: Creature[S]) -> bool:
+        """Whether a search contests it even when it is not hiding."""
+        return False
+
+    def roller(self, member: Member[S]) -> Creature[S]:
+        """The creature as it makes its own rolls, with whatever its place imposes."""
+        return member.creature
 
     def hide(self, hider: Creature[S], dice: Dice, total: int | None, ability: str | None, skill: str | None) -> Roll:
         """Roll to hide, or take a supplied total. It serves for hiding objects too."""
@@ -227,3 +247,13 @@ class System(Generic[S, OptionsT]):
 def within(distance: float, reach: float) -> bool:
     """Whether a sense of this range reaches. A range of 0 is no sense at all."""
     return reach > 0 and distance <= reach
+
+
+def invisible(conditions: frozenset[str]) -> bool:
+    """Whether a creature is invisible, and gains from it."""
+    return "invisible" in conditions and "outlined" not in conditions
+
+
+def by_ear(contest: Contest[S], watcher: Watcher[S]) -> bool:
+    """Whether hearing is tested: only as a hider moves, or in a search."""
+    return watcher.view.heard and contest.phase in (Phase.STEP, Phase.SEARCH)

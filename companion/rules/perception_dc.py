@@ -1,0 +1,308 @@
+"""`perception-dc`: a passive Perception DC against a Hide check. The fifth-edition systems build on it."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar, get_args
+
+from companion.facts import Facts, Grade, Obscurement
+from companion.rules.checks import Terms, best_three, each, listed, no_roll, report, sheet_of, worked
+from companion.rules.fields import Adjustment, Bonus, Difficulty, FreeName, Slug, Stats, about, slug, spelt_like, whole
+from companion.rules.model import Contest, Creature, Dice, Finding, Hidden, Level, Member, Phase, Roll, Watcher
+from companion.rules.system import OUT_OF_VIEW, Options, System, by_ear
+from protocol.base import Json, Record
+from protocol.errors import Refusal
+from protocol.results import CharacterSheet, CheckResult
+
+Ability = Literal["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"]
+ABILITIES: tuple[str, ...] = get_args(Ability)
+Score = Annotated[int, whole(0, 30)]
+Ties = Annotated[Literal["hider", "observer"], Slug, about("Ties", "Who wins when Perception equals the Hide total.")]
+
+
+class DcStats(Stats):
+    """A creature's abilities and training."""
+
+    wisdom: Annotated[Score, about("Wisdom", "The score that Perception rests on.")] = 10
+    dexterity: Annotated[Score, about("Dexterity", "The score that hiding rests on.")] = 10
+    proficiency: Annotated[int, whole(0, 20), about("Proficiency bonus", "Added for each of its skills.")] = 2
+    skills: Annotated[
+        tuple[Annotated[FreeName, spelt_like("perception", "deception")], ...],
+        about("Skills", "Those it is proficient in: `perception` to notice, `deception` to hide.", max_length=50),
+    ] = ()
+    passive: Annotated[
+        Annotated[int, whole(0, 100)] | None, about("Passive Perception", "Replaces the derived figure.")
+    ] = None
+    hide_bonus: Annotated[Bonus, about("Hide bonus", "Added to every Hide check.")] = 0
+    strength: Annotated[Score, about("Strength", "For a check that names it.")] = 10
+    constitution: Annotated[Score, about("Constitution", "For a check that names it.")] = 10
+    intelligence: Annotated[Score, about("Intelligence", "For a check that names it.")] = 10
+    charisma: Annotated[Score, about("Charisma", "For a check that names it.")] = 10
+
+    def terms(self, ability: str, skill: str | None) -> dict[str, int]:
+        """What is added to the d20."""
+        score: int = getattr(self, ability)
+        return {ability.title(): (score - 10) // 2, "proficiency": self.proficiency * (skill in self.skills)}
+
+    @cached_property
+    def perception(self) -> int:
+        return sum(self.terms("wisdom", "perception").values())
+
+    @cached_property
+    def passive_score(self) -> int:
+        return 10 + self.perception if self.passive is None else self.passive
+
+
+class DcOptions(Options):
+    """The table's choices."""
+
+    ties: Ties = "hider"
+
+
+class Edge(NamedTuple):
+    """Sources of advantage and disadvantage. Several count once, and one of each cancels."""
+
+    up: Sequence[str] = ()
+    down: Sequence[str] = ()
+
+    @property
+    def sign(self) -> int:
+        return bool(self.up) - bool(self.down)
+
+    @property
+    def passive(self) -> dict[str, int]:
+        return {" and ".join(sources): value for sources, value in ((self.up, 5), (self.down, -5)) if sources}
+
+    def keep(self, faces: Sequence[int]) -> int:
+        """The die that counts."""
+        return (faces[0], max(faces), min(faces))[self.sign]
+
+    def tell(self, faces: Sequence[int]) -> str:
+        """The dice, and why one was kept."""
+        if not self.sign:
+            return "d20"
+        kept, sources = ("higher", self.up) if self.sign > 0 else ("lower", self.down)
+        return f"d20 ({listed(faces)}; the {kept} for {' and '.join(sources)})"
+
+
+@cache
+def d20_odds(need: int, sign: int) -> Fraction:
+    """The chance that a d20 shows `need` or more, with advantage (1) or disadvantage (-1)."""
+    single = Fraction(min(max(21 - need, 0), 20), 20)
+    return (single, 1 - (1 - single) ** 2, single**2)[sign]
+
+
+class AnyCheck(Record):
+    """What every d20 check takes."""
+
+    dc: Annotated[Difficulty | None, about("DC", "The total to meet, if there is one.")] = None
+    mode: Annotated[
+        Literal["normal", "advantage", "disadvantage"], Slug, about("Mode", "One more source of either.")
+    ] = "normal"
+    modifier: Adjustment = 0
+
+
+class PerceptionCheck(AnyCheck):
+    """A Wisdom (Perception) check."""
+
+    sense: Annotated[
+        Literal["any", "sight", "hearing", "smell", "taste", "touch"], Slug, about("Sense", "The one relied on.")
+    ] = "any"
+
+
+class SkillCheck(AnyCheck):
+    """Any other ability check."""
+
+    ability: Annotated[Ability, Slug, about("Ability", "The score to roll with.")] = "wisdom"
+    skill: Annotated[FreeName | None, about("Skill", "The skill that applies, if any.")] = None
+
+
+def _rolled(name: str, terms: Terms, edge: Edge, params: AnyCheck, dice: Dice) -> CheckResult:
+    if params.mode == "advantage":
+        edge = edge._replace(up=edge.up or ["advantage"])
+    elif params.mode == "disadvantage":
+        edge = edge._replace(down=edge.down or ["disadvantage"])
+    faces = dice.roll("check", 20, 2 if edge.sign else 1)
+    terms = {**terms, "circumstances": params.modifier}
+    total = edge.keep(faces) + sum(terms.values())
+    working = f"{name} {edge.tell(faces)} {worked(edge.keep(faces), terms)}"
+    if params.dc is not None:
+        working += f", against DC {params.dc}"
+    success = None if params.dc is None else total >= params.dc
+    return report("2d20" if edge.sign else "d20", faces, terms, working, target=params.dc, total=total, success=success)
+
+
+def _perception(system: "D20[Any, Any]", member: Member[DcStats], params: PerceptionCheck, dice: Dice) -> CheckResult:
+    creature = member.creature
+    lost = {"sight": "blinded", "hearing": "deafened"}.get(params.sense)
+    if lost in creature.conditions:
+        return no_roll(f"It is {lost}")
+    edge = system.edge(member, params.sense, None)
+    return _rolled("Perception", creature.stats.terms("wisdom", "perception"), edge, params, dice)
+
+
+def _skill(system: "D20[Any, Any]", member: Member[DcStats], params: SkillCheck, dice: Dice) -> CheckResult:
+    name, terms = system.test_of(member.creature.stats, params.ability, params.skill)
+    return _rolled(name, terms, system.own_edge(system.roller(member)), params, dice)
+
+
+StatsT = TypeVar("StatsT", bound=DcStats)
+OptionsT = TypeVar("OptionsT", bound=DcOptions)
+
+
+class D20(System[StatsT, OptionsT]):
+    """Passive Perception against a rolled total, with advantage worth five."""
+
+    conditions = ("advantage", "disadvantage")
+    checks = {
+        "perception": each(
+            "A Wisdom (Perception) check. In a group, the highest spots first.", PerceptionCheck, _perception
+        ),
+        "skill": each("Any ability check, with or without a skill.", SkillCheck, _skill),
+    }
+    passive_name: ClassVar[str] = "Perception DC"
+    hide_skill: ClassVar[str] = "deception"
+    attempt_skill: ClassVar[str] = "deception"
+
+    # What a creature's rolls are made of.
+
+    def test_of(self, stats: StatsT, ability: str, skill: str | None) -> tuple[str, dict[str, int]]:
+        """An ability check's name and modifiers."""
+        if ability not in ABILITIES:
+            raise Refusal("invalid", f"ability: {ability!r} is not one of {', '.join(ABILITIES)}.")
+        return ability.title() + (f" ({skill.title()})" if skill else ""), stats.terms(ability, skill)
+
+    def own_edge(self, creature: Creature[StatsT]) -> Edge:
+        """Advantage and disadvantage on checks other than Perception."""
+        return Edge()
+
+    def edge(self, member: Member[StatsT], sense: str, facts: Facts | None, murk: str | None = None) -> Edge:
+        """Advantage and disadvantage on Perception, with one sense."""
+        conditions = member.creature.conditions
+        down = [murk] if murk else []
+        if "disadvantage" in conditions:
+            down.append("disadvantage")
+        return Edge(["advantage"] if "advantage" in conditions else [], down)
+
+    def murk(self, watcher: Watcher[StatsT]) -> str | None:
+        """What puts its sight at a disadvantage, if anything."""
+        if watcher.view.sight is Grade.CLEAR:
+            return None
+        return "dim light" if watcher.facts.obscurement is Obscurement.NONE else "light obscurement"
+
+    def passive_terms(self, creature: Creature[StatsT], edge: Edge) -> dict[str, int]:
+        """What moves its passive score."""
+        return edge.passive
+
+    def margin(self, subject: Hidden[StatsT]) -> int:
+        """By how much Perception must exceed the total: 1 if the hider keeps a tie."""
+        return int(self.options.ties == "hider")
+
+    # Hiding and searching.
+
+    def hide(
+        self, hider: Creature[StatsT], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        return self._roll(hider, dice, total, ability, skill or self.hide_skill, hider.stats.hide_bonus)
+
+    def attempt(
+        self, actor: Creature[StatsT], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        return self._roll(actor, dice, total, ability, skill or self.attempt_skill, 0)
+
+    def _roll(
+        self, creature: Creature[StatsT], dice: Dice, total: int | None, ability: str | None, skill: str, bonus: int
+    ) -> Roll:
+        name, terms = self.test_of(creature.stats, ability or "dexterity", slug(skill))
+        if total is not None:
+            return Roll(total, f"{name} {total}, as given")
+        edge, terms = self.own_edge(creature), {**terms, "its Hide bonus": bonus}
+        faces = dice.roll("hide", 20, 2 if edge.sign else 1)
+        return Roll(
+            edge.keep(faces) + sum(terms.values()), f"{name} {edge.tell(faces)} {worked(edge.keep(faces), terms)}"
+        )
+
+    def search(
+        self, members: Sequence[Member[StatsT]], dice_for: Callable[[str], Dice], total: int | None
+    ) -> dict[str, Roll]:
+        """Two dice each, since advantage and disadvantage differ from subject to subject."""
+        rolls = {} if total is None else {members[0].id: Roll(total, f"Perception {total}, as given")}
+        for member in members[len(rolls) :]:
+            stats, faces = member.creature.stats, dice_for(member.id).roll("search", 20, 2)
+            edge = self.edge(member, "any", None)
+            summary = f"Perception {edge.tell(faces)} {worked(edge.keep(faces), stats.terms('wisdom', 'perception'))}"
+            rolls[member.id] = Roll(edge.keep(faces) + stats.perception, summary, detail=list(faces))
+        return rolls
+
+    def test(self, contest: Contest[StatsT], watcher: Watcher[StatsT]) -> Finding:
+        member, view, subject = watcher.member, watcher.view, contest.subject
+        assert subject.roll.total is not None
+        senses = []
+        if view.sight:
+            senses.append((view.level, view.sense, self.edge(member, view.sense, watcher.facts, self.murk(watcher))))
+        if by_ear(contest, watcher):
+            senses.append((Level.LOCATED, "hearing", self.edge(member, "hearing", watcher.facts)))
+        if not senses:
+            return Finding(member.id, summary=OUT_OF_VIEW)
+        need = subject.roll.total + self.margin(subject)
+        against = f"{'Hide' if subject.creature else 'concealment'} {subject.roll.total}"
+        if contest.phase is Phase.SEARCH and watcher.search is None:
+            bonus = member.creature.stats.perception
+            odds = d20_odds(need - bonus, max(edge.sign for _, _, edge in senses))
+            return Finding(member.id, summary=f"A search at {bonus:+} needs {need} against {against}", odds=odds)
+        misses = []
+        for level, sense, edge in senses:
+            score, working = self._score(watcher, edge)
+            if sense == "hearing":
+                working = f"By ear, {working}"
+            if score >= need:
+                verb = "beats" if score > subject.roll.total else "meets"
+                return Finding(member.id, level, sense, f"{working}, {verb} {against}")
+            misses.append(f"{working}, does not {'beat' if need > subject.roll.total else 'meet'} {against}")
+        return Finding(member.id, summary=". ".join(misses))
+
+    def _score(self, watcher: Watcher[StatsT], edge: Edge) -> tuple[int, str]:
+        creature, search = watcher.member.creature, watcher.search
+        if search is None:
+            base, terms = creature.stats.passive_score, self.passive_terms(creature, edge)
+            return base + sum(terms.values()), f"{self.passive_name} {worked(base, terms)}"
+        if search.detail is None:
+            return search.total or 0, f"Perception check {search.total}"
+        die, terms = edge.keep(search.detail), creature.stats.terms("wisdom", "perception")
+        return die + sum(terms.values()), f"Perception check {edge.tell(search.detail)} {worked(die, terms)}"
+
+    # The sheet.
+
+    def sheet(self, member: Member[StatsT]) -> CharacterSheet:
+        creature, stats = member.creature, member.creature.stats
+
+        def passive(sense: str, murk: str | None = None) -> int:
+            return stats.passive_score + sum(
+                self.passive_terms(creature, self.edge(member, sense, None, murk)).values()
+            )
+
+        hide, terms = self.test_of(stats, "dexterity", self.hide_skill)
+        return sheet_of(
+            {
+                self.passive_name: passive("any"),
+                "By sight": passive("sight"),
+                "By sight, lightly obscured": passive("sight", "light obscurement"),
+                "By ear": passive("hearing"),
+                "Perception check": f"{stats.perception:+}",
+                f"Hide check, {hide}": f"{sum(terms.values()) + stats.hide_bonus:+}",
+            }
+        )
+
+    def generate(self, params: Any, dice: Dice) -> tuple[Json, str]:
+        rolled = {ability: best_three(dice, ability, 4) for ability in ("wisdom", "dexterity")}
+        summary = "; ".join(f"{ability.title()} {working}" for ability, (_, working) in rolled.items())
+        return {ability: score for ability, (score, _) in rolled.items()} | {"passive": None}, summary
+
+
+class PerceptionDc(D20[DcStats, DcOptions]):
+    """The default system."""
+
+    name = "perception-dc"
+    title = "Perception DC (Splat)"
+    stats_model = DcStats
+    options_model = DcOptions

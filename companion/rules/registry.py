@@ -1,0 +1,101 @@
+"""Every rule system by name: those built in, and house rules installed under the entry point group."""
+
+import logging
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from companion.rules.fields import slug
+from companion.rules.model import LEVEL_NAMES
+from companion.rules.perception_dc import PerceptionDc
+from companion.rules.system import System
+from protocol.base import Json
+from protocol.errors import Refusal
+from protocol.session_results import SystemEntry
+
+GROUP = "vtt_companion.rules"
+BUILT_IN: tuple[type[System[Any, Any]], ...] = (PerceptionDc,)
+COMMON_CONDITIONS = (
+    "asleep",
+    "blinded",
+    "dead",
+    "deafened",
+    "distracted",
+    "flying",
+    "invisible",
+    "outlined",
+    "silent",
+    "unconscious",
+)
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _load() -> tuple[dict[str, type[System[Any, Any]]], dict[str, str]]:
+    """The systems that work, and what is wrong with each plug-in that does not."""
+    working = {system.name: system for system in BUILT_IN}
+    broken = {}
+    for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name):
+        try:
+            system = entry.load()
+            _vet(system)
+            if system.name in working:
+                raise ValueError(f"the name {system.name!r} is taken")
+        except (Exception, SystemExit) as error:  # someone else's code: it may raise anything
+            broken[slug(entry.name)] = problem = f"{type(error).__name__}: {error}"
+            log.warning("Skipped the house rules %r (%s). %s", entry.name, entry.value, problem)
+        else:
+            working[system.name] = system
+    return working, broken
+
+
+def _vet(system: Any) -> None:
+    if not (isinstance(system, type) and issubclass(system, System)):
+        raise TypeError("it is not a subclass of companion.rules.system.System")
+    if system.name != slug(system.name):
+        raise ValueError(f"its name must be written {slug(system.name)!r}")
+    if system.test is System.test and system.contest is System.contest:
+        raise TypeError("it defines neither `test` nor `contest`")
+    SystemEntry.model_validate(_entry(system))
+    system.stats_model()
+    system(system.options_model())
+
+
+def systems() -> dict[str, type[System[Any, Any]]]:
+    """Every system that can be used, the default first."""
+    return dict(_load()[0])
+
+
+def find(name: str) -> type[System[Any, Any]]:
+    """The system of this name, in any letter case."""
+    working, broken = _load()
+    key = slug(name)
+    if key in working:
+        return working[key]
+    if key in broken:
+        raise Refusal("invalid", f"The house rules {key!r} are installed but did not load. {broken[key]}")
+    raise Refusal("invalid", f"No rule system {name[:60]!r}. Choose from {', '.join(working)}.")
+
+
+@cache
+def describe() -> list[Json]:
+    """Every system, with the schemas that clients build forms from."""
+    return [_entry(system) for system in systems().values()]
+
+
+def _entry(system: type[System[Any, Any]]) -> Json:
+    return {
+        "name": system.name,
+        "title": system.title,
+        "stats": system.stats_model.model_json_schema(),
+        "options": system.options_model.model_json_schema(),
+        "generate": system.generate_model.model_json_schema(),
+        "checks": {
+            name: {"summary": check.summary, "params": check.params.model_json_schema()}
+            for name, check in system.checks.items()
+        },
+        "words": dict(zip(LEVEL_NAMES, system.words, strict=True)),
+        "conditions": sorted({*COMMON_CONDITIONS, *system.conditions}),
+        "totals": system.totals,
+    }
