@@ -92,3 +92,8 @@ def best_three(dice: Dice, kind: str, count: int) -> tuple[int, str]:
     faces = dice.roll(kind, 6, count)
     total = sum(sorted(faces)[-3:])
     return total, f"{count}d6 ({listed(faces)}){', best three' if count > 3 else ''} = {total}"
+
+
+def titled(name: str) -> str:
+    """A stored name, for people: `hear-noise` is `Hear noise`."""
+    return name.replace("-", " ").capitalize()

@@ -153,7 +153,7 @@ OptionsT = TypeVar("OptionsT", bound=DcOptions)
 class D20(System[StatsT, OptionsT]):
     """Passive Perception against a rolled total, with advantage worth five."""
 
-    conditions = ("advantage", "disadvantage")
+    conditions: ClassVar[tuple[str, ...]] = ("advantage", "disadvantage")
     checks = {
         "perception": each(
             "A Wisdom (Perception) check. In a group, the highest spots first.", PerceptionCheck, _perception

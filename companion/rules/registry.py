@@ -5,16 +5,31 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
+from companion.rules.alacrity import Alacrity
+from companion.rules.dnd5e import Dnd2014, Dnd2024
 from companion.rules.fields import slug
 from companion.rules.model import LEVEL_NAMES
+from companion.rules.necrocarcerus import Necrocarcerus
+from companion.rules.per_netbook import PerNetbook
 from companion.rules.perception_dc import PerceptionDc
+from companion.rules.perception_score import PerceptionScore
+from companion.rules.pf2e import Pf2e
 from companion.rules.system import System
 from protocol.base import Json
 from protocol.errors import Refusal
 from protocol.session_results import SystemEntry
 
 GROUP = "vtt_companion.rules"
-BUILT_IN: tuple[type[System[Any, Any]], ...] = (PerceptionDc,)
+BUILT_IN: tuple[type[System[Any, Any]], ...] = (
+    PerceptionDc,
+    PerceptionScore,
+    PerNetbook,
+    Necrocarcerus,
+    Alacrity,
+    Dnd2014,
+    Dnd2024,
+    Pf2e,
+)
 COMMON_CONDITIONS = (
     "asleep",
     "blinded",

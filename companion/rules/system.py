@@ -32,7 +32,7 @@ from companion.rules.model import (
 from protocol.base import Json, Record
 from protocol.commands import Noise
 from protocol.errors import Refusal
-from protocol.results import Attacked, CharacterSheet, CheckResult
+from protocol.results import Attacked, CharacterSheet, CheckResult, SheetLine
 
 ARMS_LENGTH = 5.0
 SOUNDLESS = ("dead", "silent")
@@ -109,9 +109,7 @@ class System(Generic[S, OptionsT]):
             light = Lighting.BRIGHT
         elif within(distance, observer.senses.darkvision) and light in (Lighting.DARK, Lighting.DIM):
             light = Lighting(light + 1)
-        if light < Lighting.DIM or obscurement is Obscurement.HEAVY:
-            return Grade.UNSEEN
-        return Grade.CLEAR if light is Lighting.BRIGHT and obscurement is Obscurement.NONE else Grade.OBSCURED
+        return grade_of(light, obscurement)
 
     def perceive(self, observer: Creature[S], look: Look, facts: Facts) -> Perception:
         """What the observer has of a subject that is not hiding."""
@@ -194,7 +192,7 @@ class System(Generic[S, OptionsT]):
         self, members: Sequence[Member[S]], dice_for: Callable[[str], Dice], total: int | None
     ) -> dict[str, Roll]:
         """Each searcher's own roll, made before anything hidden is consulted. The first member leads."""
-        return {member.id: Roll(total) for member in members}
+        return {member.id: Roll(total if member is members[0] else None) for member in members}
 
     def notice_range(self, observer: Member[S], subject: Hidden[S], phase: Phase, aimed: bool) -> float:
         """How near a hidden thing must be for `test` to be asked. `test` may not turn on exact distance otherwise."""
@@ -236,8 +234,17 @@ class System(Generic[S, OptionsT]):
         return (False, "It had noticed a threat") if threat.noticed else (True, "It had noticed no threat")
 
     def sheet(self, member: Member[S]) -> CharacterSheet:
-        """Everything derived from a creature's stats."""
-        raise NotImplementedError
+        """Everything derived from a creature's stats. By default, the stats themselves."""
+        stats: Any = member.creature.stats
+        lines = [
+            SheetLine(
+                name=field.title or name,
+                value=value if isinstance(value := getattr(stats, name), int | float) else str(value),
+            )
+            for name, field in self.stats_model.model_fields.items()
+        ]
+        first, *rest = lines or [SheetLine(name="Rules", value=self.title)]
+        return CharacterSheet(passive=first, lines=rest)
 
     def generate(self, params: Any, dice: Dice) -> tuple[Json, str]:
         """Rolled-up stats, and how they came about."""
@@ -247,6 +254,13 @@ class System(Generic[S, OptionsT]):
 def within(distance: float, reach: float) -> bool:
     """Whether a sense of this range reaches. A range of 0 is no sense at all."""
     return reach > 0 and distance <= reach
+
+
+def grade_of(light: Lighting, obscurement: Obscurement) -> Grade:
+    """How well a point shows, given the light as these eyes have it."""
+    if light < Lighting.DIM or obscurement is Obscurement.HEAVY:
+        return Grade.UNSEEN
+    return Grade.CLEAR if light is Lighting.BRIGHT and obscurement is Obscurement.NONE else Grade.OBSCURED
 
 
 def invisible(conditions: frozenset[str]) -> bool:

@@ -1,0 +1,192 @@
+"""`dnd5e-2014` and `dnd5e-2024`: where fifth edition differs from `perception-dc`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from companion.facts import Cover, Facts, Grade, Lighting, Obscurement
+from companion.rules.fields import Bonus, Slug, about
+from companion.rules.model import Act, Aim, Creature, Dice, Exposure, Hidden, Member, Perception, Roll, Threat, Watcher
+from companion.rules.perception_dc import D20, DcOptions, DcStats, Edge, Ties
+from companion.rules.system import within
+from protocol.errors import Refusal
+from protocol.results import Attacked
+
+Skill = Literal[
+    "acrobatics", "animal-handling", "arcana", "athletics", "deception", "history", "insight", "intimidation",
+    "investigation", "medicine", "nature", "perception", "performance", "persuasion", "religion", "sleight-of-hand",
+    "stealth", "survival",
+]  # fmt: skip
+SKILLS: tuple[str, ...] = get_args(Skill)
+Skills = Annotated[tuple[Annotated[Skill, Slug], ...], Field(max_length=50)]
+Trait = Literal["keen-sight", "keen-hearing", "sunlight-sensitivity", "skulker"]
+HIDE_DC = 15
+
+
+class FifthStats(DcStats):
+    """A creature's abilities, training and traits."""
+
+    skills: Annotated[Skills, about("Skills", "Those it is proficient in.")] = ()
+    expertise: Annotated[Skills, about("Expertise", "Skills that take twice the proficiency bonus.")] = ()
+    bonus: Annotated[dict[Annotated[Skill, Slug], Bonus], about("Skill bonuses", "A flat bonus, by skill.")] = Field(
+        default_factory=dict
+    )
+    passive_bonus: Annotated[
+        Bonus, about("Passive bonus", "Added to the derived passive Perception: 5 for the 2014 Observant feat.")
+    ] = 0
+    traits: Annotated[
+        tuple[Annotated[Trait, Slug], ...], about("Traits", "Those that bear on noticing and hiding.", max_length=20)
+    ] = ()
+
+    def terms(self, ability: str, skill: str | None) -> dict[str, int]:
+        terms = super().terms(ability, skill)
+        if skill in self.expertise:
+            terms["proficiency"] = terms["expertise"] = self.proficiency
+        if skill in self.bonus:
+            terms["its bonus"] = self.bonus[skill]
+        return terms
+
+    @cached_property
+    def passive_score(self) -> int:
+        return 10 + self.perception + self.passive_bonus if self.passive is None else self.passive
+
+
+class Options2014(DcOptions):
+    """The table's choices."""
+
+    peek: Annotated[
+        bool, about("Peek", "An attack right after one step of at most 5 ft out of hiding is still made from hiding.")
+    ] = True
+
+
+class Options2024(Options2014):
+    """The table's choices."""
+
+    ties: Ties = "observer"
+
+
+class Fifth(D20[FifthStats, Options2014]):
+    """What the two editions share."""
+
+    stats_model = FifthStats
+    passive_name = "Passive Perception"
+    hide_skill = "stealth"
+    attempt_skill = "sleight-of-hand"
+
+    def ranges(self, observer: Creature[FifthStats]) -> set[float]:
+        return super().ranges(observer) | {observer.senses.devils_sight}
+
+    def grade(
+        self, observer: Creature[FifthStats], light: Lighting, obscurement: Obscurement, distance: float
+    ) -> Grade:
+        if light <= Lighting.DARK and within(distance, observer.senses.devils_sight):
+            light = Lighting.BRIGHT
+        return super().grade(observer, light, obscurement, distance)
+
+    def test_of(self, stats: FifthStats, ability: str, skill: str | None) -> tuple[str, dict[str, int]]:
+        if skill is not None and skill not in SKILLS:
+            raise Refusal("invalid", f"skill: {skill!r} is not one of {', '.join(SKILLS)}.")
+        return super().test_of(stats, ability, skill)
+
+    def edge(self, member: Member[FifthStats], sense: str, facts: Facts | None, murk: str | None = None) -> Edge:
+        edge, traits = super().edge(member, sense, facts, murk), member.creature.stats.traits
+        if f"keen-{sense}" in traits:
+            edge = edge._replace(up=[*edge.up, f"keen {sense}"])
+        sunlit = member.daylight or (facts is not None and facts.subject_daylight)
+        if sunlit and "sunlight-sensitivity" in traits and self.dazzles(sense):
+            edge = edge._replace(down=[*edge.down, "sunlight"])
+        return edge
+
+    def dazzles(self, sense: str) -> bool:
+        """Whether sunlight hinders a sensitive creature's use of this sense."""
+        return True
+
+    def margin(self, subject: Hidden[FifthStats]) -> int:
+        """A trap's DC need only be met."""
+        return super().margin(subject) if subject.creature else 0
+
+    def attack(self, attacker: Member[FifthStats], aim: Aim) -> Attacked:
+        return super().attack(attacker, aim._replace(unseen=aim.unseen or (aim.peeked and self.options.peek)))
+
+
+class Dnd2014(Fifth):
+    """SRD 5.1."""
+
+    name = "dnd5e-2014"
+    title = "D&D 5e (2014)"
+    options_model = Options2014
+    conditions = (*Fifth.conditions, "fast-pace")
+
+    def dazzles(self, sense: str) -> bool:
+        return sense == "sight"
+
+    def murk(self, watcher: Watcher[FifthStats]) -> str | None:
+        if watcher.facts.obscurement is Obscurement.NONE and "skulker" in watcher.member.creature.stats.traits:
+            return None
+        return super().murk(watcher)
+
+    def passive_terms(self, creature: Creature[FifthStats], edge: Edge) -> dict[str, int]:
+        return edge.passive | {"a fast pace": -5 * ("fast-pace" in creature.conditions)}
+
+    def exposure(self, hider: Creature[FifthStats], act: Act) -> Exposure:
+        if act.kind == "attack" and act.hit is False and act.ranged and "skulker" in hider.stats.traits:
+            return Exposure.NONE
+        return Exposure.ENDS if act.kind in ("attack", "sound", "whisper", "speech", "spell") else Exposure.NONE
+
+
+class Dnd2024(Fifth):
+    """SRD 5.2.1."""
+
+    name = "dnd5e-2024"
+    title = "D&D 5e (2024)"
+    options_model = Options2024
+    conditions = (*Fifth.conditions, "fast-pace", "slow-pace")
+    found_by_all = True
+
+    def grade(
+        self, observer: Creature[FifthStats], light: Lighting, obscurement: Obscurement, distance: float
+    ) -> Grade:
+        if within(distance, observer.senses.devils_sight):
+            light = Lighting.BRIGHT
+        return super().grade(observer, light, obscurement, distance)
+
+    def edge(self, member: Member[FifthStats], sense: str, facts: Facts | None, murk: str | None = None) -> Edge:
+        edge, conditions = super().edge(member, sense, facts, murk), member.creature.conditions
+        if "slow-pace" in conditions:
+            edge = edge._replace(up=[*edge.up, "a slow pace"])
+        if "fast-pace" in conditions:
+            edge = edge._replace(down=[*edge.down, "a fast pace"])
+        return edge
+
+    def roller(self, member: Member[FifthStats]) -> Creature[FifthStats]:
+        creature = member.creature
+        if member.daylight and "sunlight-sensitivity" in creature.stats.traits:
+            return replace(creature, conditions=creature.conditions | {"dazzled"})
+        return creature
+
+    def own_edge(self, creature: Creature[FifthStats]) -> Edge:
+        return Edge(down=["sunlight"] if "dazzled" in creature.conditions else [])
+
+    def may_hide(self, views: Sequence[tuple[Facts, Perception]]) -> bool:
+        """It must be unseen, or behind three-quarters cover, to every foe that it sees."""
+        return all(not view.sight or facts.cover >= Cover.THREE_QUARTERS for facts, view in views)
+
+    def hide(
+        self, hider: Creature[FifthStats], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        roll = super().hide(hider, dice, total, ability, skill)
+        if roll.total is not None and roll.total < HIDE_DC:
+            return roll._replace(failed=True, summary=f"{roll.summary}, under the DC of {HIDE_DC} to hide")
+        return roll
+
+    def exposure(self, hider: Creature[FifthStats], act: Act) -> Exposure:
+        if act.kind == "attack" and act.hit is False and "skulker" in hider.stats.traits:
+            return Exposure.NONE
+        return Exposure.ENDS if act.kind in ("attack", "sound", "speech", "spell") else Exposure.NONE
+
+    def surprise(self, member: Member[FifthStats], threat: Threat, dice: Dice) -> tuple[bool, str]:
+        surprised, why = super().surprise(member, threat, dice)
+        return surprised, f"{why}, so it has disadvantage on Initiative" if surprised else why
