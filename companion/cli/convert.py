@@ -18,12 +18,13 @@ def convert(
 
     An actor prints as token fields, and a pack of several scenes or actors as a list.
     """
-    from companion.importers.files import FILE_BYTES, read_file
+    from companion.importers import read_file
     from companion.importers.haul import printable
+    from protocol import limits
     from protocol.errors import Refusal
 
     with file.open("rb") as stream:
-        haul = read_file(stream.read(FILE_BYTES + 1), file.name, ruleset=ruleset, width=width)
+        haul = read_file(stream.read(limits.UPLOAD_BYTES + 1), file.name, ruleset=ruleset, width=width)
     found = [{**scene.plain(), "ruleset": scene.ruleset, "ambient": scene.ambient} for scene in haul.scenes]
     found += haul.actors
     if only is not None:

@@ -5,6 +5,7 @@ import base64
 from companion.importers.fields import Fields
 from companion.importers.haul import Haul, summary
 from companion.importers.pictures import inspect
+from companion.importers.systems import choose_ruleset
 from protocol import limits
 from protocol.base import Json, Model
 from protocol.errors import Refusal, validate
@@ -26,7 +27,7 @@ def read_documents(records: list[Fields], ruleset: str) -> Haul:
 
 
 def _read(record: Fields, ruleset: str) -> Document:
-    data = _without_empty_lists(record.data, Document) | {"ruleset": record.get("ruleset") or ruleset}
+    data = _without_empty_lists(record.data, Document) | {"ruleset": choose_ruleset(record.text("ruleset") or ruleset)}
     for kind, model in LISTS.items():
         data[kind] = [_without_empty_lists(thing.data, model) for thing in record.children(kind, limits.THINGS[kind])]
     scene = validate(Document, data)

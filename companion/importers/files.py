@@ -2,15 +2,14 @@
 
 from companion.importers.documents import is_document, read_documents
 from companion.importers.fields import Fields
+from companion.importers.foundry.packs import read_pack
 from companion.importers.haul import Haul, printable
-from companion.importers.parsing import WANTED, parse
+from companion.importers.parsing import parse
 from companion.importers.pictures import is_picture, read_picture
+from companion.importers.systems import choose_ruleset
 from companion.importers.uvtt import is_uvtt, read_uvtt
+from protocol import limits
 from protocol.errors import Refusal
-from protocol.scene import Header
-
-FILE_BYTES = 128 * 2**20
-DEFAULT_RULESET: str = Header.model_fields["ruleset"].default
 
 
 def read_file(data: bytes, filename: str, *, ruleset: str | None = None, width: float | None = None) -> Haul:
@@ -25,16 +24,16 @@ def read_file(data: bytes, filename: str, *, ruleset: str | None = None, width: 
 
 
 def _read(data: bytes, filename: str, ruleset: str | None, width: float | None) -> Haul:
-    if len(data) > FILE_BYTES:
-        raise Refusal("too-large", f"It is over the limit of {FILE_BYTES // 2**20} MB.")
+    if len(data) > limits.UPLOAD_BYTES:
+        raise Refusal("too-large", f"It is over the limit of {limits.UPLOAD_BYTES // 2**20} MB.")
     if is_picture(data):
-        return read_picture(data, filename, ruleset or DEFAULT_RULESET, width)
+        return read_picture(data, filename, choose_ruleset(ruleset), width)
     values = parse(data)
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
     records = [Fields(Fields(value).get("document", "data.document") or value) for value in values if value]
     if len(records) == 1 and is_uvtt(records[0]):
-        return read_uvtt(records[0], filename, ruleset or DEFAULT_RULESET)
+        return read_uvtt(records[0], filename, choose_ruleset(ruleset))
     if records and all(map(is_document, records)):
-        return read_documents(records, ruleset or DEFAULT_RULESET)
-    raise Refusal("invalid", f"It is JSON, but not {WANTED}.")
+        return read_documents(records, choose_ruleset(ruleset))
+    return read_pack(records, ruleset and choose_ruleset(ruleset))

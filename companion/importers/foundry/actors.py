@@ -1,0 +1,80 @@
+"""Foundry's actors: which game each is for, and what an unlinked token changes about its own."""
+
+from collections.abc import Iterator
+
+from companion.importers.creatures import SIZES, Profile
+from companion.importers.fields import Fields
+from companion.importers.foundry import dnd5e, pf2e
+from companion.importers.haul import Account
+from protocol.base import Json
+
+_CREATURES = ("character", "npc", "familiar")
+
+
+def game_of(document: Fields) -> str:
+    """The id of its game system, from its shape if it is an actor that does not say."""
+    system = document.child("system", "data")
+    stated = document.text("_stats.systemId", "_stats.exportSource.systemId", "flags.exportSource.system")
+    if stated:
+        return stated[:40]
+    if system.get("skills.prc", "attributes.senses"):
+        return "dnd5e"
+    return "pf2e" if system.get("perception", "saves.fortitude") else ""
+
+
+def is_readable(actor: Fields) -> bool:
+    return game_of(actor) in ("dnd5e", "pf2e") and actor.text("type") in _CREATURES
+
+
+def read_actor(actor: Fields, account: Account, feet_per_unit: float = 1) -> Profile:
+    """`feet_per_unit` is for senses that state no unit. With no `type`, `actor` is only a token's differences."""
+    game, kind = game_of(actor), actor.text("type")
+    if is_readable(actor):
+        return dnd5e.read(actor, account, feet_per_unit) if game == "dnd5e" else pf2e.read(actor, account)
+    if kind:
+        what = f"of type '{kind[:30]}' in {game or 'an unknown game'}"
+        account.count(f"No stats for {{}} {what}: only dnd5e and pf2e creatures are read.", "actor")
+    return dnd5e.senses_only(actor, feet_per_unit)
+
+
+def actor_fields(actor: Fields, ruleset: str, account: Account) -> tuple[Json, str]:
+    """What to put on a token for an actor that came without one, and the same in words."""
+    profile = read_actor(actor, account)
+    size = actor.child("system", "data").text("traits.size.value", "traits.size")
+    fields = {"name": actor.name("name"), "size": SIZES.get(size), **profile.token_fields(ruleset, account)}
+    return {key: value for key, value in fields.items() if value is not None}, profile.describe(fields["name"])
+
+
+def actor_statuses(actor: Fields) -> Iterator[str]:
+    for effect in actor.children("effects"):
+        if not effect.flag("disabled"):
+            yield from (status for status in effect.entries("statuses") if isinstance(status, str))
+            yield effect.text("flags.core.statusId")
+    for item in actor.children("items"):
+        if item.text("type") == "condition":
+            yield item.text("system.slug", "data.slug", "name").lower()
+
+
+def token_actor(token: Fields, base: Fields) -> Fields:
+    """The token's own actor: `base`, with the differences that an unlinked token keeps."""
+    delta = token.child("delta", "actorData")
+    if token.flag("actorLink") or not delta:
+        return base
+    merged = _merge(base.data, delta.data)
+    if "delta" in token.data:  # Its lists hold only what changed, whereas `actorData` replaces them whole.
+        for key in ("items", "effects"):
+            children = (child for owner in (base, delta) for child in owner.children(key))
+            by_id = {child.text("_id") or index: child for index, child in enumerate(children)}
+            merged[key] = [child.data for child in by_id.values() if not child.flag("_tombstone")]
+    merged["type"] = base.get("type")
+    return Fields(merged, delta.where)
+
+
+def _merge(base: Json, changes: Json) -> Json:
+    merged = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            merged[key] = _merge(base[key], value)
+        elif value is not None:
+            merged[key] = value
+    return merged

@@ -1,0 +1,149 @@
+"""Foundry's files: one exported document, an adventure, or a `.db` pack with a document on each line."""
+
+from collections import Counter
+
+from companion.importers.fields import Fields, check_count
+from companion.importers.foundry.actors import actor_fields, game_of, is_readable
+from companion.importers.foundry.scene import cast_of, read_levels
+from companion.importers.haul import Account, Haul, printable
+from companion.importers.naming import Ids
+from companion.importers.parsing import WANTED
+from companion.importers.systems import choose_ruleset
+from protocol.errors import Refusal
+
+SCENES = 1_000
+
+# The first kind with any of its keys. Kinds that share keys with others come after them.
+_KINDS = {
+    "module or world manifest": ("compatibility", "esmodules", "minimumCoreVersion", "packs", "manifest"),
+    "adventure": ("scenes", "actors"),
+    "scene": ("walls", "tokenVision", "gridType", "grid", "initialLevel"),
+    "token": ("actorLink",),
+    "actor": ("prototypeToken", "items"),
+    "roll table": ("results",),
+    "playlist": ("sounds",),
+    "macro": ("command",),
+    "card stack": ("cards",),
+    "combat": ("combatants",),
+    "chat message": ("speaker",),
+    "journal entry": ("pages", "content"),
+    "wall": ("c",),
+    "folder": ("sorting",),
+    "item": ("system", "data"),
+}
+_ADVENTURE_EXTRAS = {
+    "items": "item",
+    "journal": "journal entry",
+    "tables": "roll table",
+    "macros": "macro",
+    "playlists": "playlist",
+    "cards": "card stack",
+    "combats": "combat",
+}
+
+
+def read_pack(records: list[Fields], ruleset: str | None) -> Haul:
+    account = Account()
+    found: dict[str, list[Fields]] = {"scene": [], "actor": []}
+    others: Counter[str] = Counter()
+    for record in _surviving(records, account):
+        kind = _kind(record)
+        if kind == "adventure":
+            found["scene"] += (Fields(scene.data) for scene in record.children("scenes"))
+            found["actor"] += record.children("actors")
+            others.update({noun: len(record.entries(key)) for key, noun in _ADVENTURE_EXTRAS.items()})
+        elif kind in found:
+            found[kind].append(record)
+        else:
+            others[kind] += 1
+    if found["scene"]:
+        haul = _scenes(found["scene"], found["actor"], ruleset, account)
+    elif found["actor"]:
+        haul = _actors(found["actor"], ruleset, account)
+    else:
+        raise Refusal("invalid", _what_it_is(records, +others))
+    for noun, number in others.items():
+        account.count("Left out {}.", noun, number)
+    haul.account += account.lines()
+    return haul
+
+
+def _surviving(records: list[Fields], account: Account) -> list[Fields]:
+    """NeDB only appends: a later line replaces an earlier one with its `_id`, or marks it deleted."""
+    latest: dict[str | int, Fields] = {}
+    for index, record in enumerate(records):
+        key = record.text("_id") or index
+        if record.flag("$$deleted"):
+            account.count("Left out {} deleted in Foundry.", "record", latest.pop(key, None) is not None)
+        elif record.data.keys().isdisjoint(("$$indexCreated", "$$indexRemoved")):
+            latest[key] = record
+    # Compendium Folders stores each of its folders as an empty document with this name.
+    kept = [record for record in latest.values() if record.text("name") != "#[CF_tempEntity]"]
+    account.count("Left out {}.", "folder", len(latest) - len(kept))
+    return kept
+
+
+def _kind(record: Fields) -> str:
+    keys = record.data.keys()
+    if keys.isdisjoint(("name", "_id", "title", "walls", "scenes")):
+        return "unknown record"
+    if isinstance(record.get("walls"), bool):
+        return "light or sound"
+    if not keys.isdisjoint(("system", "data")) and (
+        record.child("token") or record.get("system.skills", "data.skills")
+    ):
+        return "actor"
+    return next((kind for kind, telltales in _KINDS.items() if not keys.isdisjoint(telltales)), "unknown record")
+
+
+def _what_it_is(records: list[Fields], kinds: Counter[str]) -> str:
+    if not kinds and any(records):
+        return "It is a Foundry pack or adventure with no scenes or actors in it."
+    if not (known := [kind for kind in kinds if kind != "unknown record"]):
+        return f"It is JSON, but not {WANTED}."
+    if len(records) == 1 and _kind(records[0]) != "adventure":
+        name = records[0].name("name", "title")
+        return f"It is a Foundry {known[0]}{f' ({name})' if name else ''}, not a scene or an actor."
+    return f"It is a Foundry pack with no scenes or actors, only: {', '.join(known)}."
+
+
+def _scenes(scenes: list[Fields], actors: list[Fields], ruleset: str | None, account: Account) -> Haul:
+    check_count(len(scenes), SCENES, "scenes")
+    haul, ids, cast = Haul(), Ids(), cast_of(actors)
+    failures = []
+    for scene in scenes:
+        try:
+            one = read_levels(scene, cast, ruleset)
+        except Refusal as refusal:
+            failures.append(refusal)
+            account.say(f"Left out the scene '{scene.name('name')}'. {refusal.message}")
+            continue
+        haul.scenes += (document.model_copy(update={"id": ids.claim(document.id)}) for document in one.scenes)
+        haul.account += one.account
+    if not haul.scenes:
+        raise failures[0]
+    placed = {token.text("actorId") for scene in scenes for token in _tokens(scene)}
+    account.count("Left out {} with no token in a scene.", "actor", sum(a.text("_id") not in placed for a in actors))
+    return haul
+
+
+def _tokens(scene: Fields) -> list[Fields]:
+    tokens = scene.get("tokens")
+    return [Fields(token) for token in tokens] if isinstance(tokens, list) else []
+
+
+def _actors(actors: list[Fields], ruleset: str | None, account: Account) -> Haul:
+    readable = list(filter(is_readable, actors))
+    if not readable:
+        what = f"of type '{actors[0].text('type')[:30]}' for {game_of(actors[0]) or 'an unknown game'}"
+        raise Refusal("invalid", f"It is a Foundry actor {what}. Only dnd5e and pf2e creatures can be read.")
+    chosen = choose_ruleset(ruleset, (game for game in map(game_of, readable) if game == "pf2e"))
+    haul = Haul()
+    for actor in readable:
+        fields, description = actor_fields(actor, chosen, account)
+        haul.actors.append(fields)
+        haul.account.append(printable(description))
+    account.count("Left out {} other than dnd5e and pf2e creatures.", "actor", len(actors) - len(readable))
+    if len(readable) > 1:
+        account.say("A token takes one actor. Export one from Foundry, or pick it with `companion convert --only`.")
+    return haul

@@ -1,0 +1,219 @@
+"""A whole Foundry scene, and its embedded documents one at a time."""
+
+import re
+from collections.abc import Container, Iterable, Mapping
+from typing import TypeVar
+
+from companion.importers.fields import Fields, check_count
+from companion.importers.foundry.actors import game_of, is_readable, token_actor
+from companion.importers.foundry.areas import convert_region, convert_template, convert_tile
+from companion.importers.foundry.canvas import Canvas, own_id
+from companion.importers.foundry.lights import convert_light
+from companion.importers.foundry.tokens import centre, convert_token
+from companion.importers.foundry.walls import convert_wall
+from companion.importers.haul import Haul, summary
+from companion.importers.naming import Ids, digest, slug
+from companion.importers.systems import choose_ruleset
+from protocol import limits
+from protocol.base import Json, Point
+from protocol.errors import Refusal, validate
+from protocol.scene import Document, Header, Light, SceneObject, Thing, Token, Wall, Zone
+
+T = TypeVar("T", bound=Thing)
+Source = Json | Fields
+
+_EMBEDDED = {
+    "walls": limits.THINGS["walls"],
+    "lights": limits.THINGS["lights"],
+    "tokens": limits.THINGS["tokens"],
+    "regions": limits.THINGS["zones"],
+    "templates": limits.THINGS["zones"],
+    "tiles": limits.THINGS["walls"],
+}
+_SCENERY = {"drawings": "drawing", "notes": "map note", "sounds": "ambient sound"}
+
+
+class Converter:
+    """Converts the documents of one level of a scene, by default its first. Ids stay Foundry's `_id`s.
+
+    A method gives nothing for a document that is on another level or has no equivalent, and `account` says why.
+    """
+
+    def __init__(self, scene: Source, ruleset: str, level: str | None = None, ids: Ids | None = None) -> None:
+        """With `ids`, documents that share an `_id` are told apart."""
+        self.canvas = canvas = Canvas(_fields(scene, ""), level)
+        self.account = canvas.account
+        self.feet, self.pixels, self.length = canvas.feet, canvas.pixels, canvas.length
+        self._ruleset = ruleset
+        self._ids = ids
+
+    def header(self) -> Header:
+        canvas = self.canvas
+        id, name = _scene_id(canvas.scene), canvas.scene.name("name")
+        if canvas.level != canvas.first_level:
+            id = f"{id[: limits.ID // 2]}.{canvas.level}"
+        if len(canvas.levels) > 1 and canvas.level in canvas.levels:
+            name = f"{name or 'Scene'}: {canvas.levels[canvas.level].name('name') or canvas.level}"[: limits.NAME]
+        light = canvas.ambient(canvas.darkness)
+        return validate(Header, {"id": id, "name": name, "ruleset": self._ruleset, "ambient": light, **canvas.frame()})
+
+    def wall(self, document: Source) -> Wall | None:
+        wall = _fields(document, "wall")
+        return self._build(Wall, wall, convert_wall(self.canvas, wall)) if self.canvas.holds(wall) else None
+
+    def light(self, document: Source) -> Light | None:
+        light = _fields(document, "light")
+        return self._build(Light, light, convert_light(self.canvas, light)) if self.canvas.holds(light) else None
+
+    def tile(self, document: Source) -> SceneObject | None:
+        tile = _fields(document, "tile")
+        return self._build(SceneObject, tile, convert_tile(self.canvas, tile)) if self.canvas.holds(tile) else None
+
+    def region(self, document: Source) -> list[Zone]:
+        """One zone for each separate piece. After the first, their ids end in `.2`, `.3` and so on."""
+        region = _fields(document, "region")
+        return self._zones(region, convert_region(self.canvas, region)) if self.canvas.holds(region) else []
+
+    def template(self, document: Source) -> list[Zone]:
+        template = _fields(document, "template")
+        return self._zones(template, convert_template(self.canvas, template))
+
+    def token(
+        self,
+        document: Source,
+        actor: Source | None = None,
+        statuses: Iterable[str] | None = None,
+        player_owned: bool | None = None,
+    ) -> Token | None:
+        """`actor` is the token's own. What is not given is judged as it is in a file."""
+        token = _fields(document, "token")
+        if not self.canvas.holds(token):
+            return None
+        own = token_actor(token, Fields(None)) if actor is None else _fields(actor, "actor")
+        return self._build(Token, token, convert_token(self.canvas, token, own, self._ruleset, statuses, player_owned))
+
+    def centre(self, token: Json) -> Point:
+        """Where a token, or a waypoint of its move, has its centre."""
+        return centre(self.canvas, Fields(token, "token"))
+
+    def corner(self, at: Point, token: Json) -> tuple[float, float]:
+        """The `x` and `y` that put a token's centre `at` a point."""
+        (x, y), (width, height) = self.pixels(at), self.canvas.footprint(Fields(token, "token"))
+        return x - width / 2, y - height / 2
+
+    def _build(self, model: type[T], source: Fields, fields: Json | None, suffix: str = "") -> T | None:
+        if fields is None:
+            return None
+        id = own_id(source) + suffix
+        if id.isdigit():  # The oldest files number each list from 1.
+            id = f"{model.__name__.lower()}-{id}"
+        fields["id"] = self._ids.claim(id) if self._ids else id
+        return validate(model, fields, source.where)
+
+    def _zones(self, source: Fields, pieces: list[Json]) -> list[Zone]:
+        zones = (self._build(Zone, source, piece, f".{nth}" * (nth > 1)) for nth, piece in enumerate(pieces, 1))
+        return list(filter(None, zones))
+
+
+def read_scene(
+    scene: Json,
+    actors: Iterable[Json] = (),
+    *,
+    ruleset: str | None = None,
+    player_owned: Container[str] | None = None,
+) -> Haul:
+    """One document for each level of the scene, the first level first.
+
+    `player_owned` has the ids of the party's tokens, where that is known. A token may carry its prepared `actor`
+    and its `statuses`; otherwise they come from `actors` and the token's differences.
+    """
+    return read_levels(Fields(scene), cast_of(Fields(actor, "actor") for actor in actors), ruleset, player_owned)
+
+
+def cast_of(actors: Iterable[Fields]) -> dict[str, Fields]:
+    return {id: actor for actor in actors if (id := actor.text("_id"))}
+
+
+def read_levels(
+    scene: Fields, cast: Mapping[str, Fields], ruleset: str | None, player_owned: Container[str] | None = None
+) -> Haul:
+    for key, limit in _EMBEDDED.items():
+        if any(isinstance(entry, str) for entry in scene.entries(key, limit)[:1]):
+            advice = "as a LevelDB pack does. In Foundry, right-click the scene and Export Data"
+            raise Refusal("invalid", f"The scene holds only the ids of its {key}, {advice}.")
+    tokens = [
+        (token, token.child("actor") or token_actor(token, cast.get(token.text("actorId"), Fields(None))))
+        for token in scene.children("tokens")
+    ]
+    chosen = choose_ruleset(ruleset, (_ruleset_of(actor) for _, actor in tokens if is_readable(actor)))
+    canvas = Canvas(scene)
+    levels = [canvas.first_level, *(level for level in canvas.levels if level != canvas.first_level)]
+    things = sum(len(scene.entries(key)) for key in _EMBEDDED)
+    check_count(things * len(levels), 5 * limits.THINGS["walls"], "things, counted once for each level")
+
+    haul = Haul()
+    for level in levels:
+        converter = Converter(scene, chosen, level, Ids())
+        document = _document(converter, tokens, player_owned)
+        if level == canvas.first_level:
+            _remark_on_scene(converter.canvas, hint=ruleset is None and chosen != game_of(scene))
+        haul.scenes.append(document)
+        haul.account += [summary(document), *converter.account.lines()]
+    return haul
+
+
+def _document(converter: Converter, tokens: list[tuple[Fields, Fields]], owned: Container[str] | None) -> Document:
+    scene = converter.canvas.scene
+    things: dict[str, Iterable[Thing | None]] = {
+        "walls": map(converter.wall, scene.children("walls")),
+        "lights": map(converter.light, scene.children("lights")),
+        "tokens": (
+            converter.token(token, actor, _live_statuses(token), None if owned is None else own_id(token) in owned)
+            for token, actor in tokens
+        ),
+        "zones": (
+            *(zone for region in scene.children("regions") for zone in converter.region(region)),
+            *(zone for template in scene.children("templates") for zone in converter.template(template)),
+        ),
+        "objects": map(converter.tile, scene.children("tiles")),
+    }
+    lists: Json = {kind: [thing for thing in found if thing is not None] for kind, found in things.items()}
+    return validate(Document, dict(converter.header()) | lists)
+
+
+def _remark_on_scene(canvas: Canvas, hint: bool) -> None:
+    scene, account = canvas.scene, canvas.account
+    for key, noun in _SCENERY.items():
+        account.count("Left out {}.", noun, len(scene.entries(key)))
+    if len(canvas.levels) > 1:
+        account.say(f"Each of its {len(canvas.levels)} levels is a scene. Nothing is perceived from one to another.")
+    if scene.text("background.src", "img") or any(level.text("background.src") for level in canvas.levels.values()):
+        account.say("Foundry's data only names the map's picture, and such paths are never opened. Add it yourself.")
+    if hint and game_of(scene) == "pf2e":
+        account.say("It was made in a pf2e world. To play by those rules, set its ruleset to pf2e.")
+
+
+def _scene_id(scene: Fields) -> str:
+    """Export Data drops `_id`. Then the time of its making, or else its picture, tells namesakes apart."""
+    if scene.get("_id"):
+        return own_id(scene)
+    if exported := re.search(r"\bScene\.(\w{16})$", scene.text("_stats.exportSource.uuid")):
+        return exported[1]
+    mark = scene.maybe("_stats.createdTime") or scene.text("background.src", "img")
+    return slug(scene.name("name") or "scene") + (f"-{digest(mark)}" if mark else "")
+
+
+def _ruleset_of(actor: Fields) -> str:
+    if game_of(actor) == "pf2e":
+        return "pf2e"
+    return "dnd5e-2024" if actor.text("system.source.rules", "system.details.source.rules") == "2024" else "dnd5e-2014"
+
+
+def _live_statuses(token: Fields) -> list[str] | None:
+    if "statuses" not in token.data:
+        return None
+    return [status for status in token.entries("statuses") if isinstance(status, str)]
+
+
+def _fields(source: Source, where: str) -> Fields:
+    return source if isinstance(source, Fields) else Fields(source, where)

@@ -1,0 +1,139 @@
+"""Foundry's tokens."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from companion.importers.creatures import UNLIMITED, Profile
+from companion.importers.fields import Fields, clamp, reach
+from companion.importers.foundry.actors import actor_statuses, read_actor
+from companion.importers.foundry.canvas import FLAGS, Canvas, facing
+from companion.importers.foundry.lights import carried_light
+from protocol import limits
+from protocol.base import Json, Point
+
+_GROUPS = {-2: "secret", -1: "hostile", 0: "neutral", 1: "friendly"}
+_NAME_SHOWN_TO_ALL = (30, 50)
+_MODES = {
+    "basicSight": ("darkvision",),
+    "seeInvisibility": ("see_invisible",),
+    "senseInvisibility": ("see_invisible",),
+    "feelTremor": ("tremorsense",),
+    "seeAll": ("truesight",),
+    "senseAll": ("truesight", "tremorsense"),
+    "blindsight": ("blindsight",),
+    "devilsSight": ("devils_sight",),
+    "hearing": ("hearing",),
+}
+_CONDITIONS = {
+    status: condition
+    for condition, statuses in {
+        "invisible": ("invisible",),
+        "blinded": ("blind", "blinded"),
+        "deafened": ("deaf", "deafened"),
+        "unconscious": ("unconscious", "petrified"),
+        "asleep": ("sleep", "sleeping"),
+        "dead": ("dead", "skull"),
+        "flying": ("fly", "flying", "hover", "hovering", "wing"),
+        "silent": ("silence", "silenced"),
+    }.items()
+    for status in statuses
+}
+_COVER = {"coverThreeQuarters": "three-quarters", "coverHalf": "half"}
+_UNMATCHED_STATUSES = ("burrow", "burrowing", "ethereal", "coverTotal")
+
+
+def centre(canvas: Canvas, token: Fields) -> Point:
+    width, height = canvas.footprint(token)
+    return canvas.feet(token.number("x") + width / 2, token.number("y") + height / 2, token.where)
+
+
+def convert_token(
+    canvas: Canvas,
+    token: Fields,
+    actor: Fields,
+    ruleset: str,
+    statuses: Iterable[str] | None,
+    player_owned: bool | None,
+) -> Json:
+    profile = read_actor(actor, canvas.account, canvas.feet_per_unit)
+    if not actor.text("type"):
+        canvas.account.count("No stats for {} whose actor is not in the file.", "token")
+    _add_token_senses(canvas, token, profile)
+    fields = profile.token_fields(ruleset, canvas.account)
+
+    statuses = set(_stored_statuses(token, actor) if statuses is None else statuses)
+    fields["conditions"] = sorted(profile.conditions.union(filter(None, map(_CONDITIONS.get, statuses))))
+    fields["cover"] = next((cover for status, cover in _COVER.items() if status in statuses), None)
+    for status in filter(statuses.__contains__, _UNMATCHED_STATUSES):
+        canvas.account.count(f"No equivalent for the status '{status}' on {{}}.", "token")
+
+    hidden, hide = token.flag("hidden"), token.child(FLAGS).maybe("hide")
+    fields |= {"hide": None if hide is None else round(hide), "staged": hidden and hide is None}
+    canvas.account.count("Staged {} hidden in Foundry: out of play until you bring each in.", "token", fields["staged"])
+    if light := carried_light(canvas, token):
+        fields["light"] = light | {"on": light["on"] and not (hidden and hide is not None)}
+    if token.number("rotation", default=0) or (light and light["angle"] < 360):
+        fields["facing"] = facing(token)
+    return fields | _body(canvas, token) | _identity(token, actor, player_owned)
+
+
+def _body(canvas: Canvas, token: Fields) -> Json:
+    feet = max(token.number("width", default=1), token.number("height", default=1)) * canvas.cell_feet
+    if feet > limits.TOKEN_SIZE:
+        canvas.account.count(f"Shrank {{}} to the limit of {limits.TOKEN_SIZE} ft.", "token")
+    eyes = token.maybe("flags.wall-height.tokenHeight")
+    return {
+        "at": centre(canvas, token),
+        "size": round(clamp(feet, 0.1, limits.TOKEN_SIZE), 3),
+        "elevation": canvas.length(token.number("elevation", default=0)),
+        "height": reach(canvas.length(eyes)) if eyes else None,
+    }
+
+
+def _identity(token: Fields, actor: Fields, player_owned: bool | None) -> Json:
+    side = _GROUPS.get(int(token.number("disposition", default=-1)), "hostile")
+    if player_owned is None:
+        player_owned = side == "friendly" and token.flag("actorLink")
+    name = token.name("name") or actor.name("name")
+    public = token.number("displayName", default=0) in _NAME_SHOWN_TO_ALL and side != "secret"
+    return {
+        "name": name,
+        "label": token.name("name") if public else None,
+        "group": "party" if player_owned else side,
+        "bystander": side == "neutral" and not player_owned,
+    }
+
+
+def _add_token_senses(canvas: Canvas, token: Fields, profile: Profile) -> None:
+    """An actor's senses are the rules' word. A token's range in the dark is often a leftover, so it yields to them."""
+    in_the_dark = max(token.number(key, default=0) for key in ("dimSight", "brightSight"))
+    ranges = {"darkvision": canvas.length(token.number("sight.range", default=in_the_dark))}
+    if profile.stats and not (token.flag("sight.enabled") and token.text("sight.visionMode") == "darkvision"):
+        ranges.clear()
+    for id, mode in _detection_modes(token):
+        units = mode.maybe("range")
+        feet = 0 if not mode.flag("enabled", default=True) else UNLIMITED if units is None else canvas.length(units)
+        if id in _MODES and (id != "basicSight" or not profile.stats):
+            ranges |= {sense: feet for sense in _MODES[id] if id == "basicSight" or feet > ranges.get(sense, 0)}
+        elif id not in _MODES and (feet != UNLIMITED if id == "lightPerception" else feet):
+            canvas.account.count(f"No equivalent for the detection mode '{id[:40]}' as set on {{}}.", "token")
+    for sense, feet in ranges.items():
+        if sense not in profile.senses:
+            profile.add_sense(sense, feet)
+    if 0 < token.number("sight.angle", "sightAngle", default=360) < 360:
+        canvas.account.count("No equivalent for the narrow sight of {}: creatures look all around.", "token")
+
+
+def _detection_modes(token: Fields) -> list[tuple[str, Fields]]:
+    """A list until version 13, and then an object."""
+    if by_id := token.child("detectionModes"):
+        return [(id, Fields(mode)) for id, mode in by_id.data.items() if mode is not None]
+    return [(mode.text("id"), mode) for mode in token.children("detectionModes")]
+
+
+def _stored_statuses(token: Fields, actor: Fields) -> Iterator[str]:
+    yield from actor_statuses(actor)
+    # Old tokens hold only the paths of their status icons.
+    for icon in (*token.entries("effects"), token.get("overlayEffect")):
+        if isinstance(icon, str):
+            yield PurePosixPath(icon).stem

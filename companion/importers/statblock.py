@@ -1,0 +1,114 @@
+"""A fifth-edition stat block of 2014 or 2024, as copied from a web page, a PDF or Markdown."""
+
+import re
+import unicodedata
+
+from companion.importers.creatures import ABILITIES, SIZES, FifthEdition, Profile, Skill, modifier, proficiency_at
+from companion.importers.haul import Account
+from companion.importers.systems import choose_ruleset
+from protocol import limits
+from protocol.base import Json
+from protocol.errors import Refusal
+
+LENGTH = 20 * limits.TEXT
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("−–—\u2010\u2011\u2012", "-") | dict.fromkeys("*_|#>\t", " ") | dict.fromkeys("\xad\u200b\ufeff")
+)
+_SIZE = re.compile(
+    r"\b(tiny|small|medium|large|huge|gargantuan)\b(?: or \w+)?,? (?:swarm|aberration|beast|celestial|construct|dragon"
+    r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead)",
+    re.IGNORECASE,
+)
+# A PDF's small capitals copy as "S tr".
+_ABILITY = {short: rf"\b(?:{name}|{short[0]} ?{short[1:]})(?![a-z])" for short, name in ABILITIES.items()}
+_HEADINGS = r"senses|languages|challenge|cr\b|damage|condition|immunities|resistances|vulnerabilities|gear|actions"
+_FEATURE = re.compile(r"(?:^|\. )((?:Keen|Sunlight|Devil|Skulker)[\w ,'’]{0,30})(?=[.:(]|$)", re.MULTILINE)
+
+
+def read_stat_block(text: str, ruleset: str | None = None) -> tuple[Json, list[str]]:
+    """The fields to put on a token, and an account of them. By default the stats suit any fifth-edition system."""
+    if len(text) > LENGTH:
+        raise Refusal("too-large", f"A stat block may have at most {LENGTH:,} characters.")
+    ruleset = choose_ruleset(ruleset)
+    lines = _lines(text)
+    flat = re.sub(r"(?<=[a-z])- (?=[a-z])", "", " ".join(lines).lower())
+    account = Account()
+    starts = [
+        match.start() for match in re.finditer(r"\b(?:armou?r class|ac):? \d+.{0,80}?\b(?:hit points|hp)\b", flat)
+    ]
+    if len(starts) > 1:
+        flat = flat[: starts[1]]
+        account.say("Read only the first of several stat blocks.")
+
+    profile = Profile()
+    senses = re.search(r"\bsenses\b(.{0,300}?)(?:\blanguages\b|\bchallenge\b|\bcr\b|$|(?<=.{300}))", flat)
+    profile.add_senses_from(senses[1] if senses else "")
+    features = [name for name in _FEATURE.findall("\n".join(lines)) if name.lower() in flat]
+    _numbers(flat, profile, account).fill(profile, features)
+
+    token: Json = {}
+    if name := _name(lines):
+        token["name"] = name
+    if size := _SIZE.search(flat):
+        token["size"] = SIZES[size[1].lower()]
+    token |= profile.token_fields(ruleset, account)
+    return token, [profile.describe(name), *account.lines()]
+
+
+def _lines(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", text.encode(errors="ignore").decode()).translate(_PLAIN)
+    text = re.sub(r"\[([^\[\]\n]{1,60})\]\([^()\s]{0,300}\)", r"\1", text)
+    lines = (" ".join("".join(filter(str.isprintable, line)).split()) for line in text.splitlines())
+    return [line for line in lines if any(letter.isalnum() for letter in line)]
+
+
+def _name(lines: list[str]) -> str | None:
+    """What comes just before the size and type."""
+    for index, line in enumerate(lines[:30]):
+        if (size := _SIZE.search(line)) and not any(map(_SIZE.match, lines[index + 1 : index + 2])):
+            earlier = (text for text in reversed(lines[:index]) if not re.match(r"(?i)legacy\b|source\b|cr \d", text))
+            name = line[: size.start()].strip(" ,-(") or next(earlier, "")
+            name = re.sub(r" Legacy\b.*", "", name)
+            return (name.title() if name.isupper() else name)[: limits.NAME] or None
+    return None
+
+
+def _numbers(flat: str, profile: Profile, account: Account) -> FifthEdition:
+    abilities = _abilities(flat)
+    passive = re.search(r"passive (?:perception|wisdom \(perception\))[ :]{0,3}(\d{1,3})", flat)
+    listed = re.search(rf"\bskills?\b(.{{0,400}}?)(?:\b(?:{_HEADINGS})|$)", flat)
+    stated = dict(re.findall(r"(perception|stealth)[ :(]{0,3}([+-] ?\d{1,2})\b", listed[1] if listed else ""))
+    if not (abilities or passive or stated or profile.senses):
+        raise Refusal("invalid", "That is not a fifth-edition stat block: it has no ability scores, skills or senses.")
+    if missing := [name.title() for name in ("dexterity", "wisdom") if name not in abilities]:
+        account.say(f"Found no score for {' or '.join(missing)}, and took 10.")
+
+    challenge = re.search(r"\b(?:challenge(?: rating)?|cr)[ :]{1,3}(\d{1,2})", flat)
+    bonus = re.search(r"\b(?:proficiency bonus(?: \(pb\))?|pb)[ :]{0,3}\+ ?(\d{1,2})", flat)
+    proficiency = int(bonus[1]) if bonus else proficiency_at(int(challenge[1]) if challenge else 1)
+
+    def skill(name: str, ability: str) -> Skill:
+        base = modifier(abilities.get(ability, 10))
+        total = int(stated.get(name, str(base)).replace(" ", ""))
+        return Skill(total, (total - base) // max(proficiency, 1))
+
+    perception = skill("perception", "wisdom")
+    if not passive:
+        account.say("Found no passive Perception, and worked it out from Wisdom and skills.")
+    score = int(passive[1]) if passive else 10 + perception.total
+    return FifthEdition(abilities, proficiency, perception, skill("stealth", "dexterity"), score)
+
+
+def _abilities(flat: str) -> dict[str, float]:
+    """Scores follow either a row of all six names, or each its own name. Signed numbers are modifiers."""
+    flat = re.sub(r"([+-]) (?=\d)", r"\1", flat)
+    if row := re.search(" ".join(_ABILITY.values()) + "(.{0,200})", flat):
+        cells = re.split(r"\b(?!score|mod|save)[a-z]{2}", row[1])[0]
+        scores = [int(score) for score in re.findall(r"(?<![\d+(-])\d{1,2}(?!\d)", cells)]
+        if len(scores) < len(ABILITIES):
+            scores = [10 + 2 * int(signed) for signed in re.findall(r"[+-]\d{1,2}(?!\d)", cells)]
+        if len(scores) >= len(ABILITIES):
+            return dict(zip(ABILITIES.values(), scores, strict=False))
+    found = {short: re.search(rf"{name}[ :.]{{0,3}}(\d{{1,2}})(?!\d)", flat) for short, name in _ABILITY.items()}
+    return {ABILITIES[short]: int(match[1]) for short, match in found.items() if match}
