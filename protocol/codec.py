@@ -1,5 +1,7 @@
 """The two encodings. They carry the same messages."""
 
+import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +10,7 @@ from typing import Any
 import msgpack
 import pydantic_core
 
+from protocol import limits
 from protocol.errors import Refusal
 
 
@@ -31,9 +34,45 @@ class Codec:
         try:
             return self._load(frame)
         except ValueError as error:
-            raise Refusal("invalid", f"The frame is not valid {self.name}: {error or 'bad format'}.") from None
+            raise Refusal("invalid", f"The frame is not valid {self.name}: {str(error) or 'bad format'}.") from None
 
 
 JSON = Codec("json", True, pydantic_core.to_json, partial(pydantic_core.from_json, allow_inf_nan=False))
 MSGPACK = Codec("msgpack", False, msgpack.packb, msgpack.unpackb)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
+
+
+def check_plain(message: object) -> None:
+    """Refuse a decoded frame that is too deep, or that holds a value which one encoding has and the other lacks."""
+    level: list[Any] = [message]
+    for _ in range(limits.NESTING + 1):
+        below: list[Any] = []
+        for value in level:
+            kind = type(value)
+            if kind is str or kind is bool or value is None:
+                continue
+            if kind is dict:
+                below += value.values()
+                if bytes in map(type, value):
+                    raise Refusal("invalid", "A map's keys are text, not bytes.")
+            elif kind is list:
+                below += value
+            elif not (math.isfinite(value) if kind is float else kind is int and -(2**63) <= value < 2**63):
+                raise Refusal("invalid", f"{_locate(message, value)}: not text, a finite number or a 64-bit integer.")
+        if not below:
+            return
+        level = below
+    raise Refusal("too-large", f"A command may nest {limits.NESTING} deep.")
+
+
+def _locate(message: object, wanted: object) -> str:
+    """The path of a value, in the style of validation errors."""
+    places: deque[tuple[str, object]] = deque([("", message)])
+    while True:
+        path, value = places.popleft()
+        if value is wanted:
+            return path.lstrip(".") or "The frame"
+        if isinstance(value, dict):
+            places += ((f"{path}.{key!s:.60}", item) for key, item in value.items())
+        elif isinstance(value, list):
+            places += ((f"{path}[{index}]", item) for index, item in enumerate(value))

@@ -141,6 +141,7 @@ class ReadStatBlock(Command):
 
     type: Literal["read-stat-block"] = "read-stat-block"
     text: Annotated[str, Field(max_length=20 * limits.TEXT)]
+    ruleset: Annotated[Id | None, AnyCase, doc("The system that its `stats` must suit.")] = None
 
 
 COMMANDS = (

@@ -1,0 +1,46 @@
+"""Commands that look after the data folder."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from protocol.errors import Refusal
+
+DataOption = Annotated[
+    Path | None,
+    typer.Option(envvar="COMPANION_DATA", metavar="DIR", help="The campaign's folder. By default, your data folder."),
+]
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The file to make.")], data: DataOption = None) -> None:
+    """Copy the campaign to one file. The server may be running."""
+    from companion.store import backup, folder
+
+    backup.backup(data or folder.default_folder(), file)
+    typer.echo(f"Saved the campaign to {file}.")
+
+
+def restore(file: Annotated[Path, typer.Argument(help="A file made by `backup`.")], data: DataOption = None) -> None:
+    """Replace the campaign with a backup. Stop the server first."""
+    from companion.store import backup, folder
+
+    aside = backup.restore(file, data or folder.default_folder())
+    typer.echo(f"Restored {file}." + (f" The campaign that it replaced is now {aside}." if aside else ""))
+
+
+def new_key(data: DataOption = None) -> None:
+    """Replace the GM's key, and print the new one. A running server drops the old one within a second."""
+    from companion.store import folder
+
+    data = data or folder.default_folder()
+    if os.environ.get(folder.GM_KEY_VARIABLE):
+        raise Refusal("conflict", f"The key comes from {folder.GM_KEY_VARIABLE}. Change it there and restart.")
+    if not (data / folder.DATABASE).exists():
+        raise Refusal("not-found", f"There is no campaign in {data}.")
+    if folder.read_gm_key(data) is None:
+        typer.echo(
+            f"A server that was given {folder.GM_KEY_VARIABLE} keeps that key until restarted without.", err=True
+        )
+    typer.echo(folder.replace_gm_key(data))

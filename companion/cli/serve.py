@@ -1,0 +1,57 @@
+"""`companion serve`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from companion.cli.data import DataOption
+from companion.cli.terminal import printable
+
+
+class _Lines(logging.Formatter):
+    """One line per record, whatever a name in it holds."""
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname:<7} {printable(record.message)}"
+
+
+def serve(
+    files: Annotated[list[Path] | None, typer.Argument(help="Maps or scenes to import.", show_default=False)] = None,
+    host: Annotated[str, typer.Option(help="Use 0.0.0.0 to let other devices in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8765,
+    data: DataOption = None,
+    ruleset: Annotated[str | None, typer.Option(metavar="NAME", help="For new scenes that name none.")] = None,
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="By default, settings.toml in the campaign's folder.")
+    ] = None,
+    hide_key: Annotated[bool, typer.Option("--hide-key", help="Leave the key out of the link, for a service.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Also log each connection.")] = False,
+) -> None:
+    """Run the server, and print the GM's link."""
+    from companion.server import startup
+    from companion.server.app import App
+    from companion.store.folder import default_folder
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Lines())
+    logging.basicConfig(handlers=[handler])
+    logging.getLogger("companion").setLevel(logging.DEBUG if verbose else logging.INFO)
+
+    folder = data or default_folder()
+    chosen, given_key = startup.find_settings(folder, settings), startup.given_key()
+    with startup.open_campaign(folder, given_key, ruleset, chosen) as (core, key):
+
+        def ready(own: str, shared: str | None) -> None:
+            fragment = "" if hide_key else f"#key={quote(key, safe='')}"
+            lines = [f"The campaign is in {folder}.", f"Open the GM's screen: {own}{fragment}"]
+            if shared:
+                lines.append(f"Other devices reach it at {shared}")
+            typer.echo("\n".join(map(printable, lines)))
+
+        app = App(core, chosen, None if given_key else folder)
+        startup.warm_up()
+        startup.load_scenes(core, files or [])
+        app.run(host, port, ready)

@@ -1,0 +1,54 @@
+"""Who may send which command, and what handles it. A command that is not granted here is the GM's alone."""
+
+from companion.server.calls import Handler, Preparer
+from companion.server.handlers import files, info, play, seats, streams
+from companion.server.seats import Standing
+from companion.views import PLAYER_COMMANDS, WATCHER_COMMANDS
+from protocol import commands, queries
+from protocol.catalog import COMMANDS
+
+_EVERYONE = frozenset({"hello", "subscribe", "unsubscribe", "list-scenes", "list-systems"})
+
+ALLOWED: dict[Standing, frozenset[str]] = {
+    "gm": frozenset(COMMANDS),
+    "overseer": _EVERYONE | WATCHER_COMMANDS,
+    "player": _EVERYONE | PLAYER_COMMANDS,
+    "watcher": _EVERYONE,
+}
+
+_CHANGES = frozenset(kind for kind, model in COMMANDS.items() if model in commands.COMMANDS)
+_QUERIES = frozenset(kind for kind, model in COMMANDS.items() if model in queries.COMMANDS)
+
+GROUPED = _CHANGES | _QUERIES
+"""These may share a commit. Any other command sees only what is committed, and is committed alone."""
+
+REPEATABLE = _EVERYONE | _QUERIES | {"list-seats", "server-info", "qr-code", "upload", "read-stat-block"}
+"""These change nothing that is saved, so their `request` is ignored."""
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(GROUPED, play.run),
+    "view-as": play.look_through,
+    "delete-scene": play.delete_scene,
+    "hello": seats.hello,
+    "create-seat": seats.create_seat,
+    "set-seat": seats.set_seat,
+    "delete-seat": seats.delete_seat,
+    "list-seats": seats.list_seats,
+    "subscribe": streams.subscribe,
+    "unsubscribe": streams.unsubscribe,
+    "list-scenes": info.list_scenes,
+    "list-systems": info.list_systems,
+    "server-info": info.server_info,
+    "qr-code": info.qr_code,
+    "upload": files.upload,
+}
+
+PREPARERS: dict[str, Preparer] = {
+    "create-scene": files.create_scene,
+    "set-scene": files.change_art,
+    "batch": files.change_art,
+    "export-scene": files.export_scene,
+    "import-file": files.import_file,
+    "store-picture": files.store_picture,
+    "read-stat-block": files.read_stat_block,
+}

@@ -1,0 +1,138 @@
+"""The running server: its event loop, its listener and its chores."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from websockets.frames import CloseCode
+
+from companion.server.addresses import origin, own_host, shared_host
+from companion.server.clients import HELLO_SECONDS, Client, Lobby
+from companion.server.core import Core
+from companion.server.guard import is_loopback
+from companion.server.settings import Settings, tls_context
+from companion.server.shell import Shell
+from companion.store.folder import read_gm_key
+from protocol.base import Json
+from protocol.errors import Refusal
+
+T = TypeVar("T")
+log = logging.getLogger("companion")
+
+_CHORE_SECONDS = 0.5
+_TIDY_EVERY = 60
+_PARTING_SECONDS = 2
+
+
+class App(Shell):
+    """Runs a core on an event loop until a signal stops it."""
+
+    def __init__(self, core: Core, settings: Settings, key_folder: Path | None) -> None:
+        """`key_folder` is watched for a new GM key."""
+        self._core = core
+        self._settings = settings
+        self._key_folder = key_folder
+        self._lobby = Lobby(core, settings)
+        self._tls = tls_context(settings.tls) if settings.tls else None
+        self._reach: Json = {}
+        self._loop = _new_loop()
+
+    def soon(self, callback: Callable[[], object]) -> None:
+        self._loop.call_soon(callback)
+
+    async def offload(self, work: Callable[[], T]) -> T:
+        return await asyncio.to_thread(work)
+
+    async def pause(self) -> None:
+        await asyncio.sleep(0)
+
+    def about(self) -> Json:
+        return {**self._reach, "webhooks": []}
+
+    def run(self, host: str, port: int, ready: Callable[[str, str | None], None]) -> None:
+        """Serve. `ready` is given this machine's address for the server and, if there is one, that for others."""
+        self._core.shell = self
+        _tune_process()
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve(host, port, ready))
+
+    async def _serve(self, host: str, port: int, ready: Callable[[str, str | None], None]) -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(stop.set))
+        try:
+            listener = await self._loop.create_server(
+                lambda: Client(self._lobby),
+                host,
+                port,
+                backlog=1024,
+                ssl=self._tls,
+                ssl_handshake_timeout=HELLO_SECONDS if self._tls else None,
+            )
+        except OSError as error:
+            cause = f"Cannot listen on {host}, port {port}: {error.strerror or error}"
+            raise Refusal("unavailable", f"{cause}. Choose another --host or --port.") from None
+        bound, port = listener.sockets[0].getsockname()[:2]
+        scheme, others = "https" if self._tls else "http", shared_host(bound)
+        url = self._settings.url or (others and origin(scheme, others, port))
+        self._reach = {"loopback_only": is_loopback(bound) and not url, "url": url}
+        chores = asyncio.create_task(self._do_chores())
+        ready(origin(scheme, own_host(bound), port), url)
+        await stop.wait()
+        chores.cancel()
+        listener.close()
+        await self._part()
+
+    async def _do_chores(self) -> None:
+        for turn in count(1):
+            await asyncio.sleep(_CHORE_SECONDS)
+            with suppress(OSError):
+                if self._key_folder and (key := read_gm_key(self._key_folder)):
+                    self._core.replace_gm_key(key)
+            if turn % _TIDY_EVERY == 0:
+                self._core.tidy()
+                self._lobby.gate.tidy()
+
+    async def _part(self) -> None:
+        """Answer what has been accepted, and say goodbye to those who will listen."""
+        self._core.commit()
+        clients = list(self._lobby.clients)
+        for client in clients:
+            client.hang_up(CloseCode.GOING_AWAY, "The server is stopping.")
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS):
+                for client in clients:
+                    await client.lost.wait()
+        for client in list(self._lobby.clients):
+            client.transport.abort()
+        log.info("Stopped. Everything is saved.")
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def _tune_process() -> None:
+    # What start-up made lives for ever, so the collector need not walk it; and commands make few cycles.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    # An import's thread must hand the interpreter back quickly.
+    sys.setswitchinterval(0.0005)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 2**16 if hard == resource.RLIM_INFINITY else hard
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,134 @@
+"""One command's work: done in memory at once, and held back from everyone until it is on disk."""
+
+from collections import ChainMap
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from companion.engine import GM, Actor, Delta, Outcome, Scene, apply, create, hold
+from companion.importers import refresh_commands
+from companion.server.campaign import Campaign
+from companion.server.feeds import Feed
+from companion.server.tables import Table, card_of, may_change_card
+from companion.store.scenes import pack
+from protocol import limits
+from protocol.base import Json
+from protocol.catalog import parse_change
+from protocol.commands import SceneCommand
+from protocol.errors import Refusal, validate
+from protocol.scene import LISTS, Document
+
+Action = Callable[[], object]
+
+
+class Change:
+    """All or nothing. Whatever can fail does so while it is built; only the disk can fail after that."""
+
+    __slots__ = ("campaign", "effects", "lettered", "reverts", "tables", "updates", "writes")
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.writes: list[Action] = []
+        """Run inside the transaction."""
+        self.reverts: list[Action] = []
+        """Run, last first, if the change is taken back."""
+        self.effects: list[Action] = []
+        """Run once it is committed. A change that has any is committed at once, so they see no later one."""
+        self.updates: dict[Feed, tuple[list[Json], bytes]] = {}
+        self.tables: list[Table] = []
+        self.lettered = False
+
+    def find(self, id: str) -> Scene | None:
+        """A scene, if there is one of this id."""
+        return self.campaign.open_scene(id) if id in self.campaign.tables else None
+
+    def apply(self, command: SceneCommand, actor: Actor = GM) -> Json:
+        """Run a command on the engine, and return its data."""
+        campaign = self.campaign
+        return self._record(apply(campaign.open_scene, command, actor, campaign.clock(), campaign.react))
+
+    def hold(self, id: str, seat: str, tokens: Iterable[str]) -> None:
+        """Set which tokens a seat holds in a scene."""
+        self._record(hold(self.campaign.open_scene(id), seat, tokens))
+
+    def create(self, document: Document) -> None:
+        """Add a scene, whose picture is already stored."""
+        campaign, id = self.campaign, document.id
+        if id in campaign.tables:
+            raise Refusal("conflict", f"There is already a scene '{id}'.")
+        if len(campaign.tables) >= limits.SCENES:
+            raise Refusal("too-large", f"A server holds at most {limits.SCENES} scenes.")
+        if campaign.ruleset and "ruleset" not in document.model_fields_set:
+            document = document.model_copy(update={"ruleset": campaign.ruleset})
+        scene = create(document, campaign.new_secret(), campaign.clock(), campaign.react)
+        table = Table(id, card_of(scene), campaign.store.scenes.new(), campaign.make_tap)
+        table.load(scene)
+        table.used = campaign.clock()
+        self.writes.append(partial(table.journal.fold, pack(scene.checkpoint())))
+        self.writes.append(partial(table.journal.set_card, id, table.card))
+        campaign.tables[id] = table
+        self.reverts.append(partial(campaign.tables.pop, id))
+        self._reconcile(id)
+
+    def adopt(self, document: Document) -> str:
+        """Import a scene: create it, or bring it up to what changed since its last import. Says which it did."""
+        id, plain = document.id, document.plain()
+        if (scene := self.find(id)) is None:
+            self.create(document)
+            account = f"Added the scene '{id}'."
+        elif (earlier := self.campaign.table(id).journal.last_import()) is None:
+            return f"Left the scene '{id}' as it is: it exists, and was not imported. Delete it to import this one."
+        else:
+            present = ChainMap(*(getattr(scene, kind) for kind in LISTS))
+            account = f"The map of the scene '{id}' is unchanged. Its game goes on."
+            if earlier == plain:
+                return account
+            if commands := refresh_commands(validate(Document, earlier), document, present, scene.header.ruleset):
+                self.apply(parse_change({"type": "batch", "commands": commands}, id))
+                account = f"Updated the map of the scene '{id}', and kept its game."
+        self.writes.append(partial(self.campaign.table(id).journal.set_import, pack(plain)))
+        return account
+
+    def delete(self, id: str) -> None:
+        """Delete a scene."""
+        self.writes.append(self.campaign.table(id).journal.erase)
+        self.effects.append(partial(self.campaign.tables.pop, id))
+        self._reconcile(id)
+
+    def _record(self, outcome: Outcome) -> Json:
+        if outcome.deltas:
+            self.reverts.append(outcome.revert)
+            self.tables += [self.campaign.tables[delta.scene.id] for delta in outcome.deltas]
+            for delta in outcome.deltas:
+                self._note(self.campaign.tables[delta.scene.id], delta)
+        return outcome.data
+
+    def _note(self, table: Table, delta: Delta) -> None:
+        if row := delta.row():
+            self.writes.append(partial(table.journal.append, pack(row)))
+        for feed in table.feeds.values():
+            if events := feed.view.update(delta):
+                if feed in self.updates:
+                    events = self.updates[feed][0] + events
+                self.updates[feed] = events, pack(events)
+        if table.tap:
+            for target, body in table.tap.letters(delta):
+                self.writes.append(partial(self.campaign.store.outbox.add, target, body))
+                self.lettered = True
+        if may_change_card(delta) and (card := card_of(delta.scene, table.card)) != table.card:
+            self.writes.append(partial(table.journal.set_card, table.id, card))
+            self.reverts.append(partial(setattr, table, "card", table.card))
+            if card.playing != table.card.playing:
+                self._reconcile(table.id)
+            table.card = card
+
+    def _reconcile(self, id: str) -> None:
+        self.effects.append(partial(self.campaign.reconcile, self.campaign.connections, [id]))
+
+
+def take_back(changes: list[Change]) -> None:
+    """Leave memory as it was before these changes, which are the latest."""
+    for change in reversed(changes):
+        for revert in reversed(change.reverts):
+            revert()
+    for table in {table for change in changes for table in change.tables}:
+        table.renew_views()

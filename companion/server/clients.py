@@ -1,0 +1,197 @@
+"""A client's way from an HTTP request to a seat, and its frames from there to the core."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Awaitable
+from contextlib import AsyncExitStack
+from time import perf_counter
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import Event, State
+
+from companion.server.channel import Channel
+from companion.server.connections import Connection, Encoder
+from companion.server.core import Core
+from companion.server.frames import largest_frame
+from companion.server.guard import Allowance, Gate, is_loopback
+from companion.server.settings import Settings
+from companion.server.site import Site, header, reply
+from protocol.codec import CODECS, JSON, Codec
+from protocol.errors import Refusal
+
+log = logging.getLogger("companion")
+
+HELLO_SECONDS = 5
+FRAMES_BEFORE_HELLO = 10
+STRANGERS_PER_ADDRESS = 256
+_BYTES_PER_COMMAND = 4096
+_WATCHER_SHARE = 0.1
+
+
+def _framing(codec: Codec) -> Encoder:
+    """Encodes a message as a whole websocket frame. With no compression, its bytes suit every connection."""
+    opcode = Opcode.TEXT if codec.text else Opcode.BINARY
+    return lambda message: Frame(opcode, codec.encode(message)).serialize(mask=False)
+
+
+_ENCODERS = {codec: _framing(codec) for codec in CODECS.values()}
+
+
+class Lobby:
+    """What all clients of one server share."""
+
+    def __init__(self, core: Core, settings: Settings) -> None:
+        self.core = core
+        self.settings = settings
+        self.gate = Gate()
+        self.site = Site(core, self.gate)
+        self.clients: set[Client] = set()
+        self.strangers: Counter[str] = Counter()
+        """By address, the connections that have not said hello."""
+        self.allowances: dict[str, Allowance] = {}
+        """By player's seat, so that more connections buy no more commands."""
+
+
+class Client(Channel):
+    """One connection: an HTTP request, or a websocket."""
+
+    def __init__(self, lobby: Lobby) -> None:
+        super().__init__()
+        self._lobby = lobby
+        self._core = lobby.core
+        self._address = self._peer = ""
+        self._stranger = True
+        self._tries = 0
+        self._connection = Connection(self, JSON, _ENCODERS[JSON])
+        self._allowance = Allowance(lobby.settings.commands_per_second)
+        self._fragments = bytearray()
+        self._text = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        lobby = self._lobby
+        self._address = self._peer = (transport.get_extra_info("peername") or [""])[0]
+        lobby.clients.add(self)
+        lobby.strangers[self._peer] += 1
+        crowding = lobby.strangers[self._peer] > STRANGERS_PER_ADDRESS and not is_loopback(self._peer)
+        if crowding or len(lobby.clients) > lobby.settings.max_connections + STRANGERS_PER_ADDRESS:
+            self.transport.abort()
+        self.deadline(HELLO_SECONDS)
+
+    @property
+    def largest(self) -> int:
+        return largest_frame(self._connection.seat)
+
+    def finished(self) -> None:
+        self._lobby.clients.discard(self)
+        self._cease_to_be_stranger()
+        self._core.disconnect(self._connection)
+
+    def overflowed(self) -> None:
+        self._core.tally.cut_off += 1
+        log.warning("Cut off a client at %r that stopped reading.", self._address)
+
+    def handle(self, event: Event) -> Awaitable[None] | None:
+        if isinstance(event, Request):
+            return self._open(event)
+        assert isinstance(event, Frame)
+        message = self._assemble(event)
+        if (seat := self._connection.seat) is None:
+            return self._greet(message)
+        started = perf_counter()
+        rest = None if message is None else self._core.receive(self._connection, message)
+        if seat.role == "gm":
+            return rest
+        # How long a command took depends on what its seat cannot see, so only those who see all are charged for it.
+        busy = (perf_counter() - started) / _WATCHER_SHARE if seat.all else 0
+        wait = self._allowance.spend(1 + len(event.data) / _BYTES_PER_COMMAND, busy)
+        return self._throttle(rest, wait) if wait else rest
+
+    def _assemble(self, frame: Frame) -> str | bytes | None:
+        """The message that a frame completes, if any."""
+        if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
+            self._text = frame.opcode is Opcode.TEXT
+        elif frame.opcode is not Opcode.CONT:
+            return None
+        if self._fragments or not frame.fin:
+            self._fragments += frame.data
+            if len(self._fragments) > self.largest:
+                self.too_big()
+                return None
+            if not frame.fin:
+                return None
+        data = bytes(self._fragments or frame.data)
+        self._fragments.clear()
+        # JSON is read straight from its bytes. To the other codec, all that matters of a text frame is that it is one.
+        return "" if self._text and not self._connection.codec.text else data
+
+    def _open(self, request: Request) -> Awaitable[None] | None:
+        if is_loopback(self._peer):
+            self._address = header(request, "X-Forwarded-For").rpartition(",")[2].strip()[:64] or self._peer
+        if request.path.partition("?")[0] != "/ws":
+            return self._answer(request)
+        if len(self._lobby.clients) > self._lobby.settings.max_connections:
+            self.protocol.send_response(reply(503, b"The server has all the connections that it allows.\n"))
+        else:
+            self.protocol.send_response(self.protocol.accept(request))
+            codec = CODECS.get(self.protocol.subprotocol or "", JSON)
+            self._connection = Connection(self, codec, _ENCODERS[codec])
+            self.deadline(HELLO_SECONDS, f"Send `hello` within {HELLO_SECONDS} seconds.")
+        self.flush()
+        return None
+
+    async def _answer(self, request: Request) -> None:
+        self.watch_pulse()
+        async with AsyncExitStack() as until_sent:
+            self.protocol.send_response(await self._lobby.site.answer(request, self._address, until_sent))
+            self.flush()
+            await self.lost.wait()
+
+    def _greet(self, message: str | bytes | None) -> Awaitable[None] | None:
+        self._tries += 1
+        if self._tries > FRAMES_BEFORE_HELLO:
+            self._core.commit()
+            self.hang_up(CloseCode.POLICY_VIOLATION, "Send `hello` first.")
+        elif message is not None and self._stranger:
+            if self._lobby.gate.suspects(self._address):
+                return self._try_key_slowly(message)
+            self._try_key(message)
+        return None
+
+    async def _try_key_slowly(self, message: str | bytes) -> None:
+        try:
+            await self._lobby.gate.wait(self._address)
+        except Refusal as refusal:
+            self.hang_up(CloseCode.TRY_AGAIN_LATER, refusal.message)
+        else:
+            self._try_key(message)
+
+    def _try_key(self, message: str | bytes) -> None:
+        connection, lobby = self._connection, self._lobby
+        self._core.receive(connection, message)  # With no seat, no slow command gets in.
+        if seat := connection.seat:
+            self._cease_to_be_stranger()
+            if seat.role == "player":
+                self._allowance = lobby.allowances.setdefault(seat.name, self._allowance)
+            if self.protocol.state is State.OPEN:
+                self.watch_pulse()
+            log.debug("The seat %r connected from %r.", seat.name or "gm", self._address)
+        elif connection.dismissal:
+            lobby.gate.wrong_key(self._address)
+            self._core.tally.wrong_keys += 1
+
+    async def _throttle(self, rest: Awaitable[None] | None, seconds: float) -> None:
+        self._core.tally.throttled += 1
+        if rest:
+            await rest
+        await asyncio.sleep(seconds)
+
+    def _cease_to_be_stranger(self) -> None:
+        if self._stranger:
+            self._stranger = False
+            strangers = self._lobby.strangers
+            strangers[self._peer] -= 1
+            if not strangers[self._peer]:
+                del strangers[self._peer]

@@ -1,0 +1,1 @@
+"""What each command does. `companion.server.access` says who may send it."""

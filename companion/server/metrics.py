@@ -1,0 +1,62 @@
+"""Running counts, and their Prometheus form."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from protocol.base import Json
+
+if TYPE_CHECKING:
+    from prometheus_client import Metric
+
+_BOUNDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
+
+
+@dataclass(slots=True)
+class Tally:
+    """Plain numbers, since the library's own counters take a lock on every command."""
+
+    results: Counter[str] = field(default_factory=Counter)
+    durations: list[int] = field(default_factory=lambda: [0] * (len(_BOUNDS) + 1))
+    seconds: float = 0
+    commits: int = 0
+    failed_commits: int = 0
+    wrong_keys: int = 0
+    throttled: int = 0
+    cut_off: int = 0
+
+    def count(self, verdict: Json, seconds: float) -> None:
+        self.results["ok" if verdict["ok"] else verdict["error"]["code"]] += 1
+        self.durations[bisect_left(_BOUNDS, seconds)] += 1
+        self.seconds += seconds
+
+
+def exposition(tally: Tally, gauges: Mapping[str, tuple[str, float]]) -> tuple[str, bytes]:
+    """The media type and body of `/metrics`. Each gauge has a description and a value."""
+    import prometheus_client as prometheus  # Slow to import, and most servers are never scraped.
+    from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+    from prometheus_client.registry import Collector
+
+    class Ours(Collector):
+        def collect(self) -> Iterator["Metric"]:
+            results = CounterMetricFamily("companion_commands", "Commands, by `ok` or error code.", labels=["result"])
+            for result, count in tally.results.items():
+                results.add_metric([result], count)
+            yield results
+            buckets = list(zip([*map(str, _BOUNDS), "+Inf"], accumulate(tally.durations), strict=True))
+            yield HistogramMetricFamily("companion_command_seconds", "Time to handle one.", buckets, tally.seconds)
+            yield CounterMetricFamily("companion_commits", "Commits.", tally.commits)
+            yield CounterMetricFamily("companion_failed_commits", "Commits that failed.", tally.failed_commits)
+            yield CounterMetricFamily("companion_wrong_keys", "Keys that opened no seat.", tally.wrong_keys)
+            yield CounterMetricFamily("companion_throttled", "Commands delayed for flooding.", tally.throttled)
+            yield CounterMetricFamily("companion_cut_off", "Clients dropped for not reading.", tally.cut_off)
+            for name, (description, value) in gauges.items():
+                yield GaugeMetricFamily(f"companion_{name}", description, value)
+
+    registry = prometheus.CollectorRegistry()
+    registry.register(Ours())
+    prometheus.ProcessCollector(registry=registry)
+    return "text/plain; version=0.0.4; charset=utf-8", prometheus.generate_latest(registry)

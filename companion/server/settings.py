@@ -1,0 +1,51 @@
+"""The settings file."""
+
+import ssl
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from protocol.base import Model, doc
+from protocol.errors import Refusal, validate
+
+
+class Tls(Model):
+    """PEM files. A relative path starts at the settings file."""
+
+    certificate: Path
+    key: Path
+
+
+class Settings(Model):
+    """What a host may set. The defaults suit one table on one machine."""
+
+    url: Annotated[str | None, Field(pattern=r"^https?://[^\s#?]+$"), doc("The address that players use.")] = None
+    tls: Tls | None = None
+    max_connections: Annotated[int, Field(ge=1)] = 10_000
+    commands_per_second: Annotated[float, Field(gt=0), doc("For each seat but a GM's.")] = 50
+    webhooks: dict[str, Any] = {}
+
+
+def read_settings(path: Path) -> Settings:
+    """Read and check a settings file, or raise a Refusal that names it."""
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = validate(Settings, {key: value for key, value in table.items() if value not in ([], {}, "")})
+    except UnicodeDecodeError:
+        raise Refusal("invalid", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, Refusal) as error:
+        raise Refusal("invalid", f"{path}: {error}") from None
+    if tls := settings.tls:
+        tls = Tls(certificate=path.parent / tls.certificate.expanduser(), key=path.parent / tls.key.expanduser())
+    return settings.model_copy(update={"tls": tls})
+
+
+def tls_context(tls: Tls) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(tls.certificate, tls.key, password="")
+    except OSError as error:
+        raise Refusal("invalid", f"{tls.certificate} and {tls.key} do not load as a TLS pair: {error}") from None
+    return context

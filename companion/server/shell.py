@@ -1,0 +1,39 @@
+"""What the core needs of whatever runs it."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar, cast
+
+from protocol.base import Json
+
+T = TypeVar("T")
+
+
+class Shell:
+    """Does everything on the spot. The real server overrides each method to use its event loop."""
+
+    def soon(self, callback: Callable[[], object]) -> None:
+        """Call back once the commands that have already arrived are handled."""
+        callback()
+
+    async def offload(self, work: Callable[[], T]) -> T:
+        """Do slow work, which touches no scene, without holding up other commands."""
+        return work()
+
+    async def pause(self) -> None:
+        """Let other commands in."""
+
+    def letters_saved(self) -> None:
+        """Hear that the outbox has new messages."""
+
+    def about(self) -> Json:
+        """The result of `server-info`, less the version."""
+        return {"loopback_only": True, "url": None, "webhooks": []}
+
+
+def finish(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Run a slow command under the plain `Shell`, where it never waits."""
+    try:
+        coroutine.send(None)
+    except StopIteration as stop:
+        return cast(T, stop.value)
+    raise RuntimeError("the command waited, so it needs an event loop")

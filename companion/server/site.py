@@ -1,0 +1,157 @@
+"""Plain HTTP: the pages, pictures, health and metrics."""
+
+import asyncio
+import hashlib
+import json
+from collections import defaultdict
+from contextlib import AsyncExitStack
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import unquote
+
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from companion import web_root
+from companion.server.core import Core
+from companion.server.guard import Gate
+from companion.server.metrics import exposition
+from companion.server.seats import Seat
+from protocol.errors import Refusal
+
+PICTURES_AT_ONCE = 4
+
+_FOLDERS = {"/client/": "client", "/overlay/": "examples/overlay", "/": "page"}
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json",
+    ".webmanifest": "application/manifest+json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".ico": "image/x-icon",
+    ".woff2": "font/woff2",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; font-src 'self'; "
+    "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_ALWAYS = {
+    "Content-Security-Policy": _POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Access-Control-Allow-Origin": "*",  # Keys open things here, never cookies, so another origin gains nothing.
+    "Cache-Control": "no-store",
+    "Connection": "close",
+}
+_STATUSES = {"unauthorized": 401, "forbidden": 403, "not-found": 404, "rate-limited": 429}
+
+
+def reply(status: int, body: bytes, mime: str = "text/plain; charset=utf-8", **extra: str) -> Response:
+    """A response with the headers that every one carries. In `extra`, an underscore stands for a hyphen."""
+    headers = {**_ALWAYS, "Content-Type": mime, "Content-Length": str(len(body))}
+    headers |= {name.replace("_", "-"): value for name, value in extra.items()}
+    return Response(status, HTTPStatus(status).phrase, Headers(headers), body)
+
+
+def header(request: Request, name: str) -> str:
+    """A header's last value, or nothing."""
+    return ["", *request.headers.get_all(name)][-1]
+
+
+class Site:
+    """Answers every request but the socket's."""
+
+    def __init__(self, core: Core, gate: Gate) -> None:
+        self._core = core
+        self._gate = gate
+        self._downloads = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(PICTURES_AT_ONCE))
+
+    async def answer(self, request: Request, address: str, until_sent: AsyncExitStack) -> Response:
+        try:
+            response = await self._route(request, address, until_sent)
+        except Refusal as refusal:
+            challenge = {"WWW_Authenticate": "Bearer"} if refusal.code == "unauthorized" else {}
+            response = reply(_STATUSES.get(refusal.code, 400), f"{refusal.message}\n".encode(), **challenge)
+        if request.method == "HEAD":
+            response.body = b""
+        return response
+
+    async def _route(self, request: Request, address: str, until_sent: AsyncExitStack) -> Response:
+        path = unquote(request.path.partition("?")[0])
+        if request.method == "OPTIONS":
+            return reply(200, b"", Access_Control_Allow_Headers="Authorization", Access_Control_Max_Age="7200")
+        if request.method not in ("GET", "HEAD"):
+            return reply(405, b"Only GET is served.\n", Allow="GET, HEAD, OPTIONS")
+        if path == "/health":
+            status, word = (503, "cannot-save") if self._core.fault else (200, "ok")
+            return reply(status, json.dumps({"status": word}).encode(), "application/json")
+        if path == "/metrics":
+            return self._metrics(await self._seat(request, address))
+        if path.startswith("/art/"):
+            await until_sent.enter_async_context(self._downloads[(await self._seat(request, address)).name])
+            return await self._picture(_bearer(request), path.removeprefix("/art/"))
+        if path == "/overlay":
+            return reply(308, b"", Location="overlay/")
+        return _static(request, path)
+
+    async def _seat(self, request: Request, address: str) -> Seat:
+        if key := _bearer(request):
+            await self._gate.wait(address)
+            if seat := self._core.seats.find(key):
+                return seat
+            self._gate.wrong_key(address)
+            self._core.tally.wrong_keys += 1
+        raise Refusal("unauthorized", "Send `Authorization: Bearer KEY`, with a seat's key.")
+
+    async def _picture(self, key: str, asset: str) -> Response:
+        core = self._core
+        core.commit()
+        seat = core.seats.find(key)  # Afresh, as it may have been revoked while this waited.
+        shown = seat and core.shows_picture(seat, asset)
+        if not shown or not (picture := await asyncio.to_thread(core.store.pictures.read, asset)):
+            raise Refusal("not-found", "No such picture.")
+        mime, data = picture
+        return reply(200, data, mime, Cache_Control="private, max-age=86400", Vary="Authorization")
+
+    def _metrics(self, seat: Seat) -> Response:
+        if not seat.sees_all:
+            raise Refusal("forbidden", "Metrics are for a seat that sees everything.")
+        core = self._core
+        gauges = {
+            "connections": ("Connections that have said hello.", len(core.connections)),
+            "seats": ("Seats.", len(core.seats.named)),
+            "scenes": ("Scenes.", len(core.tables)),
+            "scenes_loaded": ("Scenes in memory.", sum(table.loaded for table in core.tables.values())),
+            "webhooks_pending": ("Undelivered messages.", sum(t["pending"] for t in core.shell.about()["webhooks"])),
+        }
+        mime, body = exposition(core.tally, gauges)
+        return reply(200, body, mime)
+
+
+def _bearer(request: Request) -> str:
+    scheme, _, key = header(request, "Authorization").partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else ""
+
+
+def _static(request: Request, path: str) -> Response:
+    if (file := _find(f"{path}index.html" if path.endswith("/") else path)) is None:
+        raise Refusal("not-found", "No such page.")
+    body = file.read_bytes()
+    tag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
+    fresh = header(request, "If-None-Match") == tag
+    response = reply(304 if fresh else 200, body, _TYPES[file.suffix], ETag=tag, Cache_Control="no-cache")
+    if fresh:
+        response.body = b""
+    return response
+
+
+def _find(path: str) -> Path | None:
+    """The file for a path. The path is compared with those of the files, and never given to the file system."""
+    for prefix, folder in _FOLDERS.items():
+        if path.startswith(prefix):
+            root = web_root() / folder
+            files = (file for file in root.rglob("*") if file.suffix in _TYPES)
+            return next((file for file in files if prefix + file.relative_to(root).as_posix() == path), None)
+    return None

@@ -1,0 +1,93 @@
+"""Everything between the command line and listening."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from companion import geometry
+from companion.demo import dungeon
+from companion.rules import registry
+from companion.server.core import Core
+from companion.server.handlers.files import read_import, without_picture
+from companion.server.local import Local
+from companion.server.settings import Settings, read_settings
+from companion.server.shell import finish
+from companion.store import Store
+from companion.store.database import holds_campaign
+from companion.store.folder import DATABASE, GM_KEY_VARIABLE, SETTINGS, claim, read_gm_key, replace_gm_key
+from protocol import limits
+from protocol.catalog import COMMANDS
+from protocol.errors import Refusal
+
+log = logging.getLogger("companion")
+
+_SAFE_KEY_LENGTH = 20
+
+
+def find_settings(folder: Path, path: Path | None) -> Settings:
+    """The named file, or else the folder's own if it has one."""
+    if path is None and not (folder / SETTINGS).exists():
+        return Settings()
+    return read_settings(path or folder / SETTINGS)
+
+
+def given_key() -> str | None:
+    """The GM's key from the environment."""
+    key = os.environ.get(GM_KEY_VARIABLE, "").strip()
+    if len(key) > limits.NAME or not key.isprintable():
+        raise Refusal("invalid", f"{GM_KEY_VARIABLE} may hold up to {limits.NAME} printable characters.")
+    if 0 < len(key) < _SAFE_KEY_LENGTH:
+        log.warning("%s is short enough to guess. Use %d random characters or more.", GM_KEY_VARIABLE, _SAFE_KEY_LENGTH)
+    return key or None
+
+
+@contextmanager
+def open_campaign(folder: Path, key: str | None, ruleset: str | None, settings: Settings) -> Iterator[tuple[Core, str]]:
+    """Claim a data folder, and give its core and the GM's key."""
+    ruleset = ruleset and registry.find(ruleset).name
+    holds_campaign(folder / DATABASE)  # One of a newer format is refused before even the lock is written.
+    with claim(folder), closing(Store(folder / DATABASE)) as store:
+        key = key or read_gm_key(folder) or replace_gm_key(folder)
+        core = Core(store, key, ruleset=ruleset)
+        used = {asset for table in core.tables.values() for asset in table.card.pictures}
+        try:
+            with store.transaction():
+                store.pictures.prune(used, core.clock())
+        except Refusal as refusal:
+            log.warning("%s", refusal.message)
+        yield core, key
+
+
+def warm_up() -> None:
+    """Pay now for all that is slow the first time, so that no command has to."""
+    if not geometry.is_compiled():
+        log.info("Compiling the geometry for this machine. Only the first start takes this long.")
+    geometry.warm_up()
+    for model in COMMANDS.values():
+        model.model_rebuild()
+    with closing(Store(None)) as store:
+        gm = Local(Core(store, "rehearsal"), "rehearsal")
+        tokens = [{"id": "a", "at": [5, 5]}, {"id": "b", "at": [25, 5], "hide": 10}]
+        gm.ask("create-scene", document={"id": "s", "width": 30, "height": 30, "ambient": "dim", "tokens": tokens})
+        player = Local(gm.core, gm.ask("create-seat", name="p", role="player", scene="s", tokens=["a"])["key"])
+        for client in (gm, player):
+            client.ask("subscribe", outlines=True)
+        player.ask("move", scene="s", token="a", path=[[15, 5]])
+
+
+def load_scenes(core: Core, files: Sequence[Path]) -> None:
+    """Import files, all or none. A campaign that is left with no scene gets the demo dungeon."""
+    imports = []
+    for file in files:
+        if file.stat().st_size > limits.UPLOAD_BYTES:
+            raise Refusal("too-large", f"{file}: a file may hold {limits.UPLOAD_BYTES // 2**20} MiB.")
+        imports.append(finish(read_import(core, file.read_bytes(), file.name)))
+    for file, imported in zip(files, core.perform(lambda change: [adopt(change) for adopt in imports]), strict=True):
+        for line in imported["account"]:
+            log.info("%s: %s", file.name, line)
+    if not core.tables:
+        document = finish(without_picture(core, dungeon()))
+        core.perform(lambda change: change.create(document))
+        log.info("There were no scenes, so here is the demo dungeon.")

@@ -1,0 +1,61 @@
+"""The data folder: its files, its lock and the GM's key."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from protocol.errors import Refusal
+
+DATABASE = "campaign.sqlite3"
+SETTINGS = "settings.toml"
+GM_KEY = "gm.key"
+GM_KEY_VARIABLE = "COMPANION_GM_KEY"
+_LOCK = "server.lock"
+
+
+def default_folder() -> Path:
+    """Where this user's campaign lives."""
+    return platformdirs.user_data_path("vtt-companion", appauthor=False)
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and keep other servers out of it. The lock ends with the process, however it dies."""
+    import filelock  # Slow to import, and those who only read the key do not need it.
+
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    if {entry.name for entry in folder.iterdir()} <= {SETTINGS}:
+        folder.chmod(0o700)  # A folder that holds other things is not ours to close; our files are private anyway.
+    lock = filelock.FileLock(folder / _LOCK, mode=0o600)
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise Refusal("conflict", f"Another server is using {folder}. Stop it, or choose another --data.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def read_gm_key(folder: Path) -> str | None:
+    """The key in the folder, if there is one."""
+    try:
+        return (folder / GM_KEY).read_text(encoding="utf-8-sig", errors="replace").strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def replace_gm_key(folder: Path) -> str:
+    """Make a new key, and swap it in whole."""
+    key = secrets.token_hex(16)
+    draft = folder / f"{GM_KEY}.new"
+    draft.touch(0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        print(key, file=file, flush=True)
+        os.fsync(file.fileno())
+    draft.replace(folder / GM_KEY)
+    return key
