@@ -87,7 +87,7 @@ class Move(SceneCommand):
 
 
 class Transfer(SceneCommand):
-    """Send tokens to another scene, in formation around `at`. Their seats follow."""
+    """Send tokens to another scene, onto `at` and the squares around it. Their seats follow."""
 
     type: Literal["transfer"] = "transfer"
     tokens: TokenIds

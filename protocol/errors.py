@@ -1,9 +1,12 @@
 """The one error that crosses the wire, and how a failed validation becomes it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic_core import ValidationError
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 Code = Literal[
     "invalid",
@@ -18,7 +21,7 @@ Code = Literal[
     "unavailable",
     "internal",
 ]
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M", bound="BaseModel")
 
 _SHOWN = 5
 _TOO_LARGE = {"too_long", "string_too_long", "bytes_too_long"}

@@ -115,7 +115,7 @@ class PresenceSensed(Event):
     type: Literal["presence-sensed"] = "presence-sensed"
     observer: Id
     subject: Annotated[Id | None, doc("Absent for a noise that no creature made.")] = None
-    cause: Literal["noise", "ally"]
+    cause: Literal["noise", "ally", "reveal"]
     text: str | None = None
 
 

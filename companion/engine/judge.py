@@ -1,0 +1,147 @@
+"""Bringing levels up to date after a change.
+
+Geometry hands over the pairs whose facts changed, and the stage those that changed for other reasons. Most are
+settled as arrays, by cached verdicts. Only pairs with a hidden, pinned or overridden subject are looked at singly.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from companion.engine import contests, knowledge
+from companion.engine.journal import LEVEL, Cells, Slots
+from companion.engine.stage import Work, group_of
+from companion.engine.turn import Turn
+from companion.rules.model import Level, Watcher
+from protocol.scene import SceneObject, Token, Wall
+
+
+def settle(turn: Turn) -> None:
+    """Judge until nothing is left to judge, and then let triggers act."""
+    judge(turn)
+    turn.report()
+
+
+def judge(turn: Turn) -> None:
+    stage, stale = turn.stage, turn.scene.journal.stale
+    while stale or turn.finds:
+        if stale.keys() <= _INERT:
+            stale.clear()
+        else:
+            work = stage.sync()
+            observers, subjects, relit = stage.refresh()
+            turn.relit += [stage.things[slot].id for slot in relit if slot in stage.profiles]
+            observers, subjects = _with_forced(turn, observers, subjects, work, relit)
+            if len(observers):
+                _judge_pairs(turn, observers, subjects, work)
+        if turn.finds:
+            contests.share(turn)
+
+
+_INERT = {"play", "memories", "rolls", "tries", "memos", "peeks", "fired", "triggers", "history"}
+"""Tables that no level depends on."""
+
+
+def _with_forced(turn: Turn, observers: Slots, subjects: Slots, work: Work, relit: list[int]) -> tuple[Slots, Slots]:
+    """Add the pairs that geometry does not know about. A pair may then appear twice, which is harmless."""
+    stage = turn.stage
+    count = len(stage.space.facts)
+    everyone = np.arange(min(count, len(turn.scene.journal.ids)))
+    contesting = work.moved
+    if stage.system.counts_heads:
+        changed = (work.moved | work.rows | set(relit)) & stage.profiles.keys()
+        contesting = set().union(*(stage.members[group] for group in {group_of(stage.token(s)) for s in changed}))
+    columns = work.columns | {slot for slot in work.moved if stage.special[slot] or stage.system.sees_motion}
+    blocks: list[tuple[Any, Any]] = []
+    if 2 * len(work.rows) > len(everyone):
+        observers, subjects = observers[:0], subjects[:0]
+        blocks.append((everyone, everyone))
+    else:
+        if work.rows:
+            blocks.append(([slot for slot in work.rows if slot < count], everyone))
+        if columns:
+            blocks.append((everyone, [slot for slot in columns if slot < count]))
+        if contesting and len(hidden := stage.hidden.nonzero()[0]):
+            blocks.append((list(contesting), hidden))
+    if not blocks:
+        return observers, subjects
+    pairs = [(np.array(rows, np.intp), np.array(columns, np.intp)) for rows, columns in blocks]
+    return (
+        np.concatenate([observers, *(rows.repeat(len(columns)) for rows, columns in pairs)]),
+        np.concatenate([subjects, *(columns[None].repeat(len(rows), 0).ravel() for rows, columns in pairs)]),
+    )
+
+
+def _judge_pairs(turn: Turn, observers: Slots, subjects: Slots, work: Work) -> None:
+    stage = turn.stage
+    verdicts = stage.verdicts.of(stage.space.facts[observers, subjects] | stage.looks[subjects] | stage.eyes[observers])
+    groups = stage.groups[observers]
+    in_play = groups != 0
+    allied = (groups == stage.groups[subjects]) & in_play
+    verdicts[allied] = Level.SEEN
+    special = stage.special[subjects] & (in_play ^ allied)
+    if not work.rows and not work.columns:
+        # Only geometry changed, so a pair that had nothing and senses nothing still has nothing.
+        special &= (verdicts | turn.scene.journal.cells[observers, subjects] & Level.LOCATED) != 0
+    if len(picked := special.nonzero()[0]):
+        verdicts[picked] = _judge_singly(turn, observers[picked], subjects[picked], verdicts[picked])
+    knowledge.write(turn, observers, subjects, verdicts, work.before)
+
+
+def _judge_singly(turn: Turn, observers: Slots, subjects: Slots, sensed: Cells) -> list[int]:
+    scene, stage = turn.scene, turn.stage
+    pairs = list(zip(observers.tolist(), subjects.tolist(), strict=True))
+    verdicts: dict[tuple[int, int], int] = dict(zip(pairs, sensed.tolist(), strict=True))
+    watchers: dict[tuple[int, int], Watcher[Any]] = {}
+    for pair, verdict in verdicts.items():
+        observer, thing = stage.token(pair[0]), stage.things[pair[1]]
+        allowed = knowledge.cap(scene, observer.id, thing.id) >= Level.LOCATED
+        if not isinstance(thing, Token):
+            known = allowed and _knows_object(turn, observer, thing, in_view=verdict > 0)
+            verdicts[pair] = Level.SEEN if known else knowledge.WIPE
+            if known:
+                continue
+        elif contests.is_open(turn, observer, thing):
+            continue
+        elif observer.bystander:
+            view = stage.view(*pair)[1]
+            verdicts[pair] = verdict if view.plain or view.felt else Level.UNAWARE
+        else:
+            verdicts[pair] = Level.UNAWARE
+        if verdict and allowed and not observer.bystander:
+            watchers[pair] = contests.watcher(turn, *pair)
+    for subject, findings in contests.hold(turn, watchers).items() if watchers else ():
+        verdicts |= contests.credit(turn, subject, findings, "passive")
+    if scene.pins or scene.overrides:
+        return [_bounded(turn, *pair, verdicts[pair]) for pair in pairs]
+    return [verdicts[pair] for pair in pairs]
+
+
+def _knows_object(turn: Turn, observer: Token, thing: SceneObject | Wall, in_view: bool) -> bool:
+    group = group_of(observer)
+    known = knowledge.knows(turn.scene, group, thing.id)
+    if isinstance(thing, Wall):
+        evident = in_view and thing.door == "open"
+    else:
+        evident = not known and (observer.group or observer.id) in thing.known_to
+    if evident or (known and in_view):
+        knowledge.learn(turn, group, thing)
+    return known or evident
+
+
+def _bounded(turn: Turn, observer: int, subject: int, verdict: int) -> int:
+    """Apply pins and the GM's overrides."""
+    scene, stage = turn.scene, turn.stage
+    id, thing = stage.things[observer].id, stage.things[subject]
+    if not isinstance(thing, Token):
+        return verdict
+    floor = scene.pins.get(thing.id, {}).get(id, 0) if stage.profiles[observer].creature.conscious else 0
+    kind, level = scene.overrides.get(thing.id, {}).get(id) or (None, 0)
+    if kind == "reveal":
+        floor = max(floor, level)
+    if verdict & LEVEL < floor:
+        verdict = floor
+    if kind == "conceal" and level < Level.LOCATED:
+        # Not AWARE: concealing must not tell an observer that something is there.
+        return Level.UNAWARE if level else knowledge.WIPE
+    return int(level) if kind == "conceal" and verdict & LEVEL > level else verdict

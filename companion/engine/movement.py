@@ -1,0 +1,190 @@
+"""Walking a path step by step, and the traps along it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from companion.engine import knowledge
+from companion.engine.journal import LEVEL, Cells
+from companion.engine.judge import judge, settle
+from companion.engine.rolls import own_dice
+from companion.engine.stage import group_of
+from companion.engine.turn import Turn
+from companion.engine.verdicts import MOVING
+from companion.rules.model import Level, Phase
+from protocol import limits
+from protocol.base import Json, Point
+from protocol.commands import Move
+from protocol.errors import Refusal
+from protocol.scene import SceneObject, Token
+
+STEP = 5
+
+
+def cut(start: Point, path: Sequence[Point], most: int) -> list[Point]:
+    """The end of each step: every leg in the fewest equal steps of at most 5 ft."""
+    steps: list[Point] = []
+    for end in path:
+        count = math.ceil(round(math.dist(start, end) / STEP, 6))
+        if len(steps) + count > most:
+            raise Refusal("too-large", f"path: a move is at most {most:,} steps of {STEP} ft.")
+        (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+        steps += [(round(x + dx * i / count, 3), round(y + dy * i / count, 3)) for i in range(1, count)]
+        if end != start:
+            steps.append(end)
+        start = end
+    return steps
+
+
+def nearest(a: Point, b: Point, point: Point) -> Point:
+    """The point of the segment from a to b that is nearest."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    along = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)
+    along = min(max(along, 0), 1)
+    return a[0] + dx * along, a[1] + dy * along
+
+
+def move(turn: Turn, command: Move) -> Json:
+    scene, token = turn.scene, turn.scene.token(command.token)
+    if command.teleport or token.staged:
+        steps = [command.path[-1]]
+    else:
+        steps = cut(token.at, command.path, limits.STEPS if turn.actor.gm else limits.PLAYER_STEPS)
+    if token.staged:
+        _arrive(turn, token, steps[0])
+        return {"at": list(steps[0]), "halted": False}
+    slot = scene.slots[token.id]
+    open_steps = len(steps) if turn.actor.gm or not steps else _before_walls(turn, slot, steps)
+    if open_steps == 0:
+        return {"at": list(token.at), "halted": bool(steps)}
+    hiding = scene.hides.get(token.id)
+    distance = sum(map(math.dist, [token.at, *steps], steps)) if hiding else 0
+    earlier = scene.journal.cells[:, slot] & LEVEL if hiding and distance <= STEP + 1e-6 else None
+    at, taken, would_halt = _walk(turn, token, steps[:open_steps], command, distance)
+    if token.id in scene.tokens and taken:
+        turn.set("peeks", token.id, None if earlier is None else _newly_seeing(turn, slot, earlier))
+    result: Json = {"at": list(at), "halted": taken < len(steps)}
+    return result if would_halt is None else result | {"would_halt": list(would_halt)}
+
+
+def _before_walls(turn: Turn, slot: int, steps: list[Point]) -> int:
+    """How many steps a player's token can take. Only a wall that it sees refuses the move."""
+    count, crossings = turn.stage.space.obstacles(slot, steps)
+    if any(turn.stage.view_of_point(slot, facts)[1].level is Level.SEEN for facts in crossings):
+        raise Refusal("blocked", "A wall or a closed door is in the way.")
+    return count
+
+
+def _walk(
+    turn: Turn, token: Token, steps: list[Point], command: Move, distance: float
+) -> tuple[Point, int, Point | None]:
+    """Gives where the token got to, the steps that it took, and where it would have halted if told not to."""
+    scene, stage, slot = turn.scene, turn.stage, turn.scene.slots[token.id]
+    walking, outer_halt = not command.teleport, turn.halt
+    taken, would_halt, at, turn.halt = 0, None, token.at, False
+    try:
+        for end in steps:
+            traps = _traps_on(turn, token, at if walking else None, end) if scene.objects else []
+            wary = walking and any(knowledge.knows(scene, group_of(token), trap.id) for trap in traps)
+            if turn.halt or wary:
+                if command.halt:
+                    break
+                would_halt = would_halt or at
+            if walking and not taken:
+                _set_off(turn, token, distance)
+            mark, turn.halt, at = len(turn.notices), False, end
+            known = None if turn.actor.gm else scene.journal.cells[slot].copy()
+            _arrive(turn, token, end)
+            judge(turn)
+            for trap in traps:
+                _spring(turn, token, trap)
+            halt = bool(traps) or _found_something(turn, token, mark) or _met_someone(turn, token, known)
+            settle(turn)
+            turn.halt |= halt
+            taken += 1
+            current = scene.tokens.get(token.id)
+            if current is None or current.staged or current.at != end:
+                at = current.at if current else at
+                break
+            token = current
+            if walking and token.id in scene.hides:
+                turn.phases[slot] = Phase.STEP
+    finally:
+        stage.looks[slot] &= ~MOVING
+        turn.phases.pop(slot, None)
+        turn.halt = outer_halt
+    if stage.system.sees_motion and walking and taken and token.id in scene.slots:
+        turn.phases[slot] = Phase.STOP
+        stage.rejudge(token.id)
+    return at, taken, would_halt
+
+
+def _set_off(turn: Turn, token: Token, distance: float) -> None:
+    stage, slot = turn.stage, turn.scene.slots[token.id]
+    if stage.system.sees_motion:
+        stage.looks[slot] |= MOVING
+    if hiding := turn.scene.hides.get(token.id):
+        turn.phases[slot] = Phase.STEP
+        roll = stage.system.sneak(stage.roller(token), hiding.roll, own_dice(turn, token, "sneak"), distance)
+        if roll != hiding.roll:
+            turn.set("hides", token.id, hiding._replace(roll=roll))
+
+
+def _arrive(turn: Turn, token: Token, at: Point) -> None:
+    turn.set("tokens", token.id, token.model_copy(update={"at": at, "cover": None}))
+    turn.set("pins", token.id, None)
+
+
+def _newly_seeing(turn: Turn, slot: int, earlier: NDArray[Any]) -> list[str] | None:
+    journal = turn.scene.journal
+    seeing = (journal.cells[: len(earlier), slot] & LEVEL == Level.SEEN) & (earlier != Level.SEEN)
+    return sorted(str(journal.ids[other]) for other in seeing.nonzero()[0]) or None
+
+
+def _found_something(turn: Turn, token: Token, mark: int) -> bool:
+    events = (notice.event for notice in turn.notices[mark:])
+    return any(event["type"].endswith("-detected") and event["observer"] == token.id for event in events)
+
+
+def _met_someone(turn: Turn, token: Token, known: Cells | None) -> bool:
+    """Whether a player's token has just placed a creature for the first time."""
+    if known is None:
+        return False
+    scene = turn.scene
+    now = scene.journal.cells[scene.slots[token.id]]
+    for slot in (now & ~known & Level.LOCATED).nonzero()[0].tolist():
+        other = turn.stage.things[slot]
+        if isinstance(other, Token) and not other.bystander:
+            memory = scene.memories.get((token.id, other.id))
+            if memory is None or memory.at is None:
+                return True
+    return False
+
+
+def _traps_on(turn: Turn, token: Token, start: Point | None, end: Point) -> list[SceneObject]:
+    """The armed traps that this step would spring. Stepping away from one already underfoot does not."""
+    if "flying" in token.conditions:
+        return []
+    traps = []
+    for trap in turn.scene.objects.values():
+        near = abs(trap.at[0] - end[0]) <= trap.trigger + STEP + 1
+        if near and trap.kind == "trap" and trap.armed and (token.group or token.id) not in trap.known_to:
+            point = end if start is None else nearest(start, end, trap.at)
+            if point != start and math.dist((*point, token.elevation), (*trap.at, trap.elevation)) <= trap.trigger:
+                traps.append(trap)
+    return sorted(traps, key=lambda trap: trap.id)
+
+
+def _spring(turn: Turn, victim: Token, trap: SceneObject) -> None:
+    scene, stage, slot = turn.scene, turn.stage, turn.scene.slots[trap.id]
+    trap = trap.model_copy(update={"armed": False})
+    turn.set("objects", trap.id, trap)
+    seeing = [stage.token(other) for other in stage.profiles if stage.view(other, slot)[1].level]
+    witnesses = [victim, *(token for token in seeing if knowledge.cap(scene, token.id, trap.id) == Level.SEEN)]
+    for group in knowledge.group_keys(witnesses):
+        knowledge.learn(turn, group, trap)
+    placing = {token.id for token in witnesses if scene.level(token.id, victim.id) >= Level.LOCATED}
+    event = {"type": "trap-sprung", "object": trap.id, "token": victim.id, "at": list(trap.at)}
+    turn.tell(event, *(token.id for token in witnesses), placing=placing)

@@ -1,0 +1,111 @@
+"""What a player may ask of a scene, and what it is told back.
+
+Every refusal here is decided from the seat's view alone, so a thing that it does not know and a thing that does not
+exist give the same error.
+"""
+
+import math
+from typing import Protocol
+
+from companion.engine import Actor
+from companion.engine.movement import nearest
+from companion.rules.system import ARMS_LENGTH
+from companion.views.vantage import Vantage
+from protocol import queries
+from protocol.base import Json
+from protocol.commands import SceneCommand, SetDoor
+from protocol.errors import Refusal
+
+_GM_FIELDS = {
+    "move": ("teleport",),
+    "hide": ("force", "object", "ability", "skill"),
+    "unhide": (),
+    "search": (),
+    "attack": ("hit",),
+    "noise": ("at",),
+    "point-out": (),
+    "attempt": ("ability", "skill"),
+    "sheet": (),
+    "set-door": (),
+}
+"""The commands that a player may give, and the fields of each that only the GM may use."""
+
+PLAYER_COMMANDS = frozenset(_GM_FIELDS)
+WATCHER_COMMANDS = frozenset(model.model_fields["type"].default for model in queries.COMMANDS)
+
+
+class _View(Protocol):
+    vantage: Vantage
+    shown: dict[str, dict[str, Json]]
+
+
+def admit(view: _View, command: SceneCommand) -> tuple[SceneCommand, Actor]:
+    vantage, fields = view.vantage, vars(command)
+    if command.type not in PLAYER_COMMANDS:
+        raise Refusal("forbidden", f"Only the GM may use `{command.type}`.")
+    for name in _GM_FIELDS[command.type]:
+        if fields[name] is not None and fields[name] is not False:
+            raise Refusal("forbidden", f"Only the GM may give `{name}`.")
+    if fields.get("total") is not None and not vantage.trusted():
+        raise Refusal("forbidden", "The server rolls for players, unless the GM sets the option `trust_totals`.")
+    if isinstance(command, SetDoor):
+        return _admit_door(view, command)
+    token = fields["token"]
+    if token not in vantage.own:
+        _resolve(view, "tokens", token, "token")
+        raise Refusal("forbidden", "This seat does not hold that token.")
+    if command.type not in ("sheet", "unhide") and not _is_conscious(vantage, token):
+        raise Refusal("forbidden", "That token is not conscious.")
+    for name in ("target", "subject"):
+        if fields.get(name) is not None:
+            id = _resolve(view, "tokens", fields[name], "token")
+            if view.shown["tokens"][id]["level"] == "aware":
+                raise Refusal("invalid", f"{name}: where that creature is now is not known.")
+            command = command.model_copy(update={name: id})
+    return command, Actor(False, frozenset(vantage.own))
+
+
+def _is_conscious(vantage: Vantage, id: str) -> bool:
+    return vantage.scene.stage.profiles[vantage.scene.slots[id]].creature.conscious
+
+
+def _resolve(view: _View, kind: str, name: str, what: str) -> str:
+    for id, entry in view.shown[kind].items():
+        if entry["id"] == name:
+            return id
+    raise view.vantage.scene.missing(what, name)
+
+
+def _admit_door(view: _View, command: SetDoor) -> tuple[SceneCommand, Actor]:
+    vantage, scene = view.vantage, view.vantage.scene
+    id = _resolve(view, "walls", command.wall, "door")
+    if command.state == "locked":
+        raise Refusal("forbidden", "Only the GM may lock a door.")
+    door = view.shown["walls"][id]
+    for own, slot in zip(vantage.own, vantage.slots, strict=True):
+        token = scene.tokens[own]
+        distance = math.dist(token.at, nearest(door["a"], door["b"], token.at)) - token.size / 2
+        if distance <= ARMS_LENGTH and id in vantage.doors(slot):
+            return command.model_copy(update={"wall": id}), Actor(False, frozenset([own]))
+    raise Refusal("forbidden", "That door is out of reach.")
+
+
+def redact(vantage: Vantage, command: SceneCommand, data: Json) -> Json:
+    secret = vantage.scene.stage.system.secret_rolls
+    total = None if secret else data.get("total")
+    match command.type:
+        case "hide":
+            return {"total": None, "hidden": True} if secret else data
+        case "attempt":
+            return {"total": total}
+        case "attack":
+            return {key: value for key, value in data.items() if key != "target"}
+        case "search":
+            found = [
+                find | {"subject": vantage.name_for(find["subject"]), "total": None if secret else find["total"]}
+                for find in data["found"]
+                if find["observer"] in vantage.own
+            ]
+            found.sort(key=lambda find: (-(find["total"] or 0), find["observer"], find["subject"]))
+            return {"total": total, "found": found}
+    return data

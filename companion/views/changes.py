@@ -1,0 +1,64 @@
+"""Turning the difference between two versions of a view into the events that carry it."""
+
+from collections.abc import Iterable, Mapping
+
+from protocol.base import Json
+
+Awareness = dict[str, dict[str, str]]
+Change = tuple[str, Json | None, Json | None]
+"""A list's name, and an entry before and after."""
+
+
+def thing_events(changes: Iterable[Change]) -> list[Json]:
+    """In an order that depends only on what the seat can see."""
+    removed: list[str] = []
+    put: dict[str, list[Json]] = {}
+    small: list[tuple[str, Json]] = []
+    for kind, before, after in changes:
+        if before and (not after or before["id"] != after["id"]):
+            removed.append(before["id"])
+            before = None
+        if not after or before == after:
+            continue
+        id = after["id"]
+        if before and kind == "tokens" and "at" in after and before | {"at": after["at"]} == after:
+            small.append((id, {"type": "token-moved", "token": id, "at": after["at"]}))
+        elif before and kind == "walls" and "door" in after and before | {"door": after["door"]} == after:
+            small.append((id, {"type": "door-changed", "wall": id, "state": after["door"]}))
+        else:
+            put.setdefault(kind, []).append(after)
+    events: list[Json] = [{"type": "things-removed", "ids": sorted(removed)}] if removed else []
+    if put:
+        events.append({"type": "things-changed"} | {kind: sorted_by_id(put[kind]) for kind in sorted(put)})
+    return events + [event for _, event in sorted(small, key=lambda pair: pair[0])]
+
+
+def sorted_by_id(entries: Iterable[Json]) -> list[Json]:
+    return sorted(entries, key=lambda entry: entry["id"])
+
+
+def set_level(awareness: Awareness, observer: str, subject: str, level: str | None) -> None:
+    if level and level != "unaware":
+        awareness.setdefault(observer, {})[subject] = level
+    elif awareness.get(observer, {}).pop(subject, None) and not awareness[observer]:
+        del awareness[observer]
+
+
+def level_event(awareness: Awareness, observer: str, subject: str, level: str, was: str) -> Json:
+    """Apply a change of level, and give the event that tells of it."""
+    set_level(awareness, observer, subject, level)
+    return {"type": "awareness-changed", "observer": observer, "subject": subject, "level": level, "was": was}
+
+
+def listing_events(awareness: Awareness, wanted: Mapping[tuple[str, str], str | None]) -> list[Json]:
+    """Bring these entries into line, though no level changed."""
+    levels: dict[str, dict[str, str | None]] = {}
+    for (observer, subject), level in sorted(wanted.items()):
+        if awareness.get(observer, {}).get(subject) != level:
+            set_level(awareness, observer, subject, level)
+            levels.setdefault(observer, {})[subject] = level
+    return [{"type": "awareness-listed", "levels": levels}] if levels else []
+
+
+def copied(awareness: Awareness) -> Awareness:
+    return {observer: dict(sorted(levels.items())) for observer, levels in sorted(awareness.items())}

@@ -1,0 +1,127 @@
+"""A player's view. Its events are the difference between two readings of a Vantage, so they can hold nothing more."""
+
+from collections.abc import Callable, Iterable
+from typing import Self
+
+from companion.engine import Actor, Delta, Scene
+from companion.views import access, notices
+from companion.views.changes import Awareness, Change, copied, level_event, listing_events, sorted_by_id, thing_events
+from companion.views.vantage import Vantage
+from protocol.base import Json
+from protocol.commands import SceneCommand
+from protocol.scene import LISTS
+
+_GEOMETRY = {"header", "walls", "lights", "zones", "tokens", "memories"}
+
+
+class SeatView:
+    """What a seat knows through the tokens that it holds."""
+
+    def __init__(self, scene: Scene, seat: str | Callable[[], Iterable[str]]) -> None:
+        """Takes a seat's name, or a function that gives the tokens to see through."""
+        self.scene = scene
+        self._tokens = (lambda: scene.held_by(seat)) if isinstance(seat, str) else seat
+        scene.stage.catch_up()
+        self.vantage = Vantage(scene, self._tokens())
+        self._status = self.vantage.status()
+        self.shown: dict[str, dict[str, Json]] = {"tokens": {}, "objects": {}, "walls": {}}
+        """Entries by list and real id."""
+        self._awareness: Awareness = {}
+        self._lines: list[list[tuple[str, int]]] = []
+        self._doors: set[str] = set()
+        self._reread(self.vantage.known_ids(), doors=True)
+
+    @classmethod
+    def of_group(cls, scene: Scene, group: str) -> Self:
+        return cls(scene, lambda: [id for id, token in scene.tokens.items() if (token.group or id) == group])
+
+    def snapshot(self) -> Json:
+        lists = {kind: sorted_by_id(self.shown.get(kind, {}).values()) for kind in LISTS}
+        return self._status | lists | {"awareness": copied(self._awareness)}
+
+    def shows_picture(self, asset: str) -> bool:
+        if not self.vantage.own:
+            return False
+        art = self._status.get("image", {}).get("asset")
+        return asset == art or any(token.get("image") == asset for token in self.shown["tokens"].values())
+
+    def admit(self, command: SceneCommand) -> tuple[SceneCommand, Actor]:
+        """Check a player's command, and turn its handles into ids."""
+        self.scene.stage.catch_up()
+        return access.admit(self, command)
+
+    def redact(self, command: SceneCommand, data: Json) -> Json:
+        """A result's data, as a player may have it."""
+        return access.redact(self.vantage, command, data)
+
+    def update(self, delta: Delta) -> list[Json]:
+        scene, changed, events = self.scene, delta.changed, []
+        scene.stage.catch_up()
+        dirty = set(changed.get("tokens", ()))
+        recast = bool(delta.edited or "holders" in changed)
+        if recast and (vantage := Vantage(scene, self._tokens())).cast != self.vantage.cast:
+            self.vantage = vantage
+            dirty.update(vantage.known_ids(), *self.shown.values())
+            gone = self._awareness.keys() - set(vantage.own)
+            events += listing_events(self._awareness, {(o, s): None for o in gone for s in self._awareness[o]})
+        vantage = self.vantage
+        if "header" in changed or "round" in changed.get("play", ()):
+            dirty.update(vantage.own)
+            if (status := vantage.status()) != self._status:
+                self._status = status
+                events.append({"type": "scene-changed", "status": status})
+        for id in vantage.own:
+            dirty.update(delta.shifts.get(id, ()))
+        if delta.patches and any(id not in scene.holders for id in vantage.own):
+            dirty.update(vantage.known_ids(), *self.shown.values())
+        dirty.update(changed.get("hides", ()))
+        dirty.update(id for owner, id in changed.get("memories", ()) if owner in vantage.own or owner in vantage.groups)
+        if recast or "walls" in changed or "memories" in changed or "header" in changed:
+            self._lines = []
+        things, levels = self._reread(dirty, doors=recast or not _GEOMETRY.isdisjoint(changed))
+        return events + things + (notices.for_seat(vantage, delta.notices) if delta.notices else []) + levels
+
+    def _reread(self, ids: set[str], doors: bool) -> tuple[list[Json], list[Json]]:
+        """Read these things again. Gives the events for the lists, and those for `awareness`."""
+        scene, vantage, shown = self.scene, self.vantage, self.shown
+        changes: list[Change] = []
+        wanted: dict[tuple[str, str], str] = {}
+        walls = self._look_for_doors() if doors else set()
+        for id in ids:
+            before, after = shown["tokens"].get(id), vantage.creature(id)
+            self._show(changes, "tokens", id, after)
+            for observer in vantage.own:
+                if before:
+                    wanted[observer, before["id"]] = "unaware"
+                if after:
+                    wanted[observer, after["id"]] = vantage.level(observer, id)
+            if id not in scene.tokens or id in shown["objects"] or id in shown["walls"]:
+                self._show(changes, "objects", id, vantage.found(id, "objects"))
+                walls.add(id)
+        for id in walls:
+            self._show(changes, "walls", id, vantage.door(id, id in self._doors))
+        levels = [
+            level_event(self._awareness, observer, subject, level, was)
+            for (observer, subject), level in sorted(wanted.items())
+            if (was := self._awareness.get(observer, {}).get(subject, "unaware")) != level
+        ]
+        return thing_events(changes) if changes else [], levels
+
+    def _show(self, changes: list[Change], kind: str, id: str, entry: Json | None) -> None:
+        before = self.shown[kind].get(id)
+        if entry != before:
+            changes.append((kind, before, entry))
+            if entry is None:
+                del self.shown[kind][id]
+            else:
+                self.shown[kind][id] = entry
+
+    def _look_for_doors(self) -> set[str]:
+        """Update which doors are in view. Gives those whose entries may have changed."""
+        vantage = self.vantage
+        lines = [self.scene.stage.space.doors_in_line(slot) for slot in vantage.slots]
+        if lines == self._lines and lines:
+            return set()
+        earlier, self._lines = self._doors, lines
+        self._doors = {id for slot in vantage.slots for id in vantage.doors(slot)}
+        return earlier | self._doors
