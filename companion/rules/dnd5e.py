@@ -116,7 +116,7 @@ class Dnd2014(Fifth):
     """SRD 5.1."""
 
     name = "dnd5e-2014"
-    title = "D&D 5e (2014)"
+    title = "5e (2014 rules)"
     options_model = Options2014
     conditions = (*Fifth.conditions, "fast-pace")
 
@@ -141,7 +141,7 @@ class Dnd2024(Fifth):
     """SRD 5.2.1."""
 
     name = "dnd5e-2024"
-    title = "D&D 5e (2024)"
+    title = "5e (2024 rules)"
     options_model = Options2024
     conditions = (*Fifth.conditions, "fast-pace", "slow-pace")
     found_by_all = True
