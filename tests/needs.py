@@ -1,7 +1,9 @@
 """Programs that some tests need. Where one is absent the test is skipped, except in CI, where it fails."""
 
+import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -28,3 +30,22 @@ def node():
     if not (ROOT / "node_modules").is_dir():
         absent("The Node packages are not installed. Run `npm ci`.")
     return path
+
+
+def javascript(source, value):
+    """Run a function body in Node, at the project's root, with `value` as `input`. Its imports come first."""
+    imports = [line for line in source.splitlines() if line.startswith("import ")]
+    body = [line for line in source.splitlines() if line not in imports]
+    script = [
+        'import { json } from "node:stream/consumers";',
+        *imports,
+        "console.log(JSON.stringify(await (async (input) => {",
+        *body,
+        "})(await json(process.stdin))));",
+    ]
+    command = [node(), "--input-type=module", "--eval", "\n".join(script)]
+    done = subprocess.run(
+        command, input=json.dumps(value), cwd=ROOT, capture_output=True, encoding="utf-8", timeout=120
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)

@@ -35,7 +35,7 @@ import { applyEvents } from "./snapshot.js";
 
 const SUBPROTOCOL = "companion.v1.json";
 const TOO_BIG = 1009;
-const BAD_KEY = 4001;
+const BAD_KEY = 4401;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 5000;
 const HEARTBEAT_MS = 15000;

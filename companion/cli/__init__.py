@@ -12,7 +12,7 @@ COMMANDS = {
     "watch": ("watch:watch", "Follow a running server's events."),
     "send": ("send:send", "Send one command to a running server."),
     "convert": ("convert:convert", "Print a map file as a scene document."),
-    "roll": ("roll:roll", "Make one of a rule system's checks."),
+    "roll": ("roll:roll", "Roll up a character's perception, and print its sheet."),
     "backup": ("data:backup", "Copy the campaign to a file, even while the server runs."),
     "restore": ("data:restore", "Put a backup in place."),
     "new-key": ("data:new_key", "Replace the GM's key."),

@@ -20,7 +20,7 @@ from protocol.codec import MSGPACK, Codec
 from protocol.errors import Refusal
 from protocol.replica import Json
 
-BAD_KEY = 4001
+BAD_KEY = 4401
 FIRST_RETRY, LAST_RETRY = 0.25, 5.0
 
 

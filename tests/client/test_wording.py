@@ -1,0 +1,131 @@
+"""Events as sentences. Python and JavaScript must say the same."""
+
+import pytest
+
+from companion.wording import describe
+from protocol.events import EVENTS
+from tests import needs
+
+SNAPSHOT = {
+    "tokens": [
+        {"id": "bram", "name": "Bram"},
+        {"id": "h1", "level": "seen", "label": "A goblin"},
+        {"id": "h2", "level": "located"},
+        {"id": "h3", "level": "seen", "label": "Creature"},
+        {"id": "h4", "level": "seen", "label": "Ann's cat"},
+        {"id": "mira", "name": "Mira", "label": "A torchbearer"},
+        {"id": "rat"},
+        {"id": "snikt", "name": "Snikt", "label": "A goblin"},
+        {"id": "wren", "name": "Wren"},
+    ],
+    "objects": [{"id": "pit", "kind": "trap"}, {"id": "scuff"}],
+    "walls": [{"id": "panel", "secret": True}],
+}
+BOOKKEEPING = {
+    *("scene-changed", "things-changed", "things-removed", "token-moved", "door-changed"),
+    *("awareness-changed", "awareness-listed"),
+}
+
+
+def event(kind, **fields):
+    return {"type": kind, **fields}
+
+
+def find(observer, subject, sense="sight", cause="passive", kind="creature", **fields):
+    return event(f"hidden-{kind}-detected", observer=observer, subject=subject, sense=sense, cause=cause, **fields)
+
+
+def sensed(observer, cause, **fields):
+    return event("presence-sensed", observer=observer, cause=cause, **fields)
+
+
+def caught(token, surprised, summary):
+    return {"token": token, "surprised": surprised, "summary": summary}
+
+
+# Events, then each line followed by its reasons.
+CASES = [
+    ([find("mira", "snikt", why={"summary": "14 beats 8"})], [["Mira spots Snikt.", "Mira: 14 beats 8"]]),
+    (
+        [
+            find("mira", "snikt"),
+            find("bram", "rat", "tremorsense"),
+            find("wren", "snikt", "darkvision"),
+            find("bram", "snikt"),
+        ],
+        [["Mira, Wren and Bram spot Snikt."], ["Bram feels rat."]],
+    ),
+    ([find("mira", "snikt"), find("wren", "snikt", "hearing")], [["Mira spots Snikt, also heard by Wren."]]),
+    ([find("mira", "h1", cause="plain-view")], [["Mira spots a goblin in plain view."]]),
+    ([find("mira", "h1", cause="search"), find("wren", "h1")], [["Mira and Wren spot a goblin."]]),
+    ([find("mira", "h2", "hearing", "search")], [["Mira hears something while searching."]]),
+    ([find("mira", "h3"), find("mira", "h4")], [["Mira spots a creature."], ["Mira spots Ann's cat."]]),
+    ([find("mira", "gone", label="An ogre", cause="attack")], [["Mira spots an ogre attacking."]]),
+    (
+        [find("mira", id, kind="object") for id in ("pit", "scuff", "panel")],
+        [["Mira spots a trap."], ["Mira spots a clue."], ["Mira spots a secret door."]],
+    ),
+    (
+        [sensed("bram", "ally", subject="h2"), sensed("wren", "ally", subject="h2")],
+        [["Bram and Wren are alerted to something."]],
+    ),
+    (
+        [sensed("bram", "noise", text="A crash."), sensed("wren", "noise", subject="snikt")],
+        [["Bram hears something: A crash."], ["Wren hears Snikt."]],
+    ),
+    (
+        [event("creature-hid", token="rat", total=0), event("creature-hid", token="wren")],
+        [["Rat hides (0)."], ["Wren hides."]],
+    ),
+    ([event("creature-unhid", token="wren")], [["Wren stops hiding."]]),
+    ([event("trap-sprung", object="pit")], [["Something springs a trap."]]),
+    ([event("attack-made", token="snikt", target="mira", mode="advantage")], [["Snikt attacks Mira with advantage."]]),
+    ([event("attack-made", token="mira", mode="normal")], [["Mira attacks an empty spot."]]),
+    ([event("attempt-made", token="wren", noticed=[])], [["Wren makes an attempt, unnoticed."]]),
+    (
+        [event("attempt-made", token="wren", act="theft", noticed=[{"observer": "snikt", "summary": "9 beats 4"}])],
+        [["Wren makes an attempt (theft), noticed by Snikt.", "Snikt: 9 beats 4"]],
+    ),
+    (
+        [event("perception-misread", observer="mira", subject="snikt", summary="20")],
+        [["Mira misreads the signs of Snikt.", "20"]],
+    ),
+    (
+        [event("tailing-progressed", observer="mira", subject="snikt", passed=True, summary="3")],
+        [["Mira grows suspicious of Snikt, who is following.", "3"]],
+    ),
+    (
+        [event("combat-started", creatures=[caught("mira", False, ""), caught("bram", True, "saw no threat")])],
+        [["Combat starts. Bram is surprised.", "Bram: saw no threat"]],
+    ),
+    (
+        [event("whisper", text="<b>Hush</b>", token="mira"), event("whisper", text="Now.")],
+        [["To Mira: <b>Hush</b>"], ["Now."]],
+    ),
+    ([event("trigger-fired", trigger="alarm", token="mira")], [['Trigger "alarm" fires for Mira.']]),
+    ([event("trigger-failed", trigger="alarm", reason="No light.")], [['Trigger "alarm" failed: No light.']]),
+    (
+        [event("custom", name="gong"), event("undone", command="move", redo=True)],
+        [['Event "gong".'], ["Redone: move."]],
+    ),
+    ([event(kind) for kind in sorted(BOOKKEEPING)], []),
+]
+
+IN_NODE = """
+import { describe } from "./client-demo/client/wording.js";
+return input.updates.map((events) => describe(events, input.snapshot).map((line) => [line.text, ...line.why]));
+"""
+
+
+@pytest.mark.parametrize(("events", "lines"), CASES)
+def test_in_python(events, lines):
+    assert [[line.text, *line.why] for line in describe(events, SNAPSHOT)] == lines
+
+
+def test_in_javascript():
+    told = needs.javascript(IN_NODE, {"snapshot": SNAPSHOT, "updates": [events for events, _ in CASES]})
+    assert told == [lines for _, lines in CASES]
+
+
+def test_every_event_has_a_case():
+    assert {each["type"] for events, _ in CASES for each in events} == set(EVENTS)
