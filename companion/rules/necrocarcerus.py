@@ -209,11 +209,12 @@ class Necrocarcerus(System[NecroStats, NecroOptions]):
         against = f"{'Stealth' if contest.subject.creature else 'concealment'} {roll.total}"
         score, working = heads, _working(heads, None)
         if contest.phase is Phase.SEARCH:
-            if roll.detail == PASSIVE_ONLY:
+            shadowed = roll.detail == PASSIVE_ONLY
+            if search is None:
+                odds = Fraction(sum(heads + (0 if shadowed else die) > roll.total for die in range(1, 7)), 6)
+                return Finding(id, summary=f"A search by {heads} who count must exceed {against}", odds=odds)
+            if shadowed:
                 working += " (no d6 against Hide in Shadows)"
-            elif search is None:
-                odds = Fraction(sum(die + heads > roll.total for die in range(1, 7)), 6)
-                return Finding(id, summary=f"d6 + {heads} who count must exceed {against}", odds=odds)
             elif search.detail is None:
                 score, working = search.total or 0, search.summary
             else:

@@ -230,19 +230,19 @@ class Pf2e(System[PfStats, PfOptions]):
             result, summary = _against(titled(action), roll, cover, watcher)
         reach, sense = _reach(view)
         smelt = Level.AWARE if _smelt(watcher.member.creature, watcher.facts) else Level.UNAWARE
-        acting = sneaking or contest.phase is Phase.HIDE
+        acting, kept = sneaking or contest.phase is Phase.HIDE, min(watcher.level, Level.LOCATED)
         if result >= Degree.SUCCESS:
-            level = min(watcher.level, Level.LOCATED if action == "hide" else Level.AWARE) if acting else watcher.level
+            level = min(kept, Level.AWARE) if acting and action != "hide" else kept
             if smelt > level:
                 level, sense, summary = smelt, "scent", f"{summary}; but it can be smelt"
         elif not (view.sight or sneaking or (acting and action != "hide")):
             level, summary = (
-                max(min(watcher.level, Level.LOCATED), smelt),
+                max(kept, smelt),
                 f"{summary}; but it is out of view, and still",
             )
         else:
             level = min(reach, Level.SEEN if action == "hide" or result is Degree.CRITICAL_FAILURE else Level.LOCATED)
-            level = level if acting else max(level, watcher.level)
+            level = level if acting else max(level, kept)
         return Finding(id, level, sense, summary)
 
     def _cover(self, contest: Contest[PfStats], watcher: Watcher[PfStats], sneaking: bool) -> int:
@@ -286,7 +286,7 @@ class Pf2e(System[PfStats, PfOptions]):
     def _seek(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
         subject, search = contest.subject, watcher.search
         reach, sense = _reach(watcher.view)
-        finding = Finding(watcher.member.id, watcher.level, sense)
+        finding = Finding(watcher.member.id, sense=sense)
         if watcher.distance > (area := self.notice_range(watcher.member, subject, Phase.SEARCH, contest.aimed)):
             finding.summary = f"Beyond the {area:g} ft that a Seek covers"
             return finding
@@ -299,16 +299,14 @@ class Pf2e(System[PfStats, PfOptions]):
         dc, against = base + sum(terms.values()), f"against Stealth DC {worked(base, terms)}"
 
         def gives(result: Degree) -> Level:
-            if result < Degree.SUCCESS:
-                return watcher.level
+            """The level, if it is a rise."""
             whole = result is Degree.CRITICAL_SUCCESS or watcher.level >= Level.LOCATED or not subject.creature
-            return max(watcher.level, min(reach, Level.SEEN if whole else Level.LOCATED))
+            level = min(reach, Level.SEEN if whole else Level.LOCATED)
+            return level if result >= Degree.SUCCESS and level > watcher.level else Level.UNAWARE
 
         if search is None:
             bonus = watcher.member.creature.stats.perception
-            finding.odds = Fraction(
-                sum(gives(degree(die + bonus, dc, die)) > watcher.level for die in range(1, 21)), 20
-            )
+            finding.odds = Fraction(sum(gives(degree(die + bonus, dc, die)) > 0 for die in range(1, 21)), 20)
             finding.summary = f"Seek at {bonus:+} {against}"
         else:
             result = degree(search.total or 0, dc, search.detail)

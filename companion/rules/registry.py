@@ -58,7 +58,7 @@ def _load() -> tuple[dict[str, type[System[Any, Any]]], dict[str, str]]:
             if system.name in working:
                 raise ValueError(f"the name {system.name!r} is taken")
         except (Exception, SystemExit) as error:  # someone else's code: it may raise anything
-            broken[slug(entry.name)] = problem = f"{type(error).__name__}: {error}"
+            broken[entry.name.lower()] = problem = f"{type(error).__name__}: {error}"
             log.warning("Skipped the house rules %r (%s). %s", entry.name, entry.value, problem)
         else:
             working[system.name] = system
@@ -82,10 +82,16 @@ def systems() -> dict[str, type[System[Any, Any]]]:
     return dict(_load()[0])
 
 
+def reload() -> None:
+    """Look for house rules afresh, when next asked."""
+    _load.cache_clear()
+    describe.cache_clear()
+
+
 def find(name: str) -> type[System[Any, Any]]:
     """The system of this name, in any letter case."""
     working, broken = _load()
-    key = slug(name)
+    key = name.strip().lower()
     if key in working:
         return working[key]
     if key in broken:
