@@ -11,11 +11,16 @@ from protocol.base import Json, Model
 from protocol.errors import Refusal, validate
 from protocol.scene import LISTS, Document
 
+_FOUNDRYS = ("_id", "_stats", "flags", "padding", "tokenVision", "gridType")
+
 
 def is_document(record: Fields) -> bool:
-    """Foundry's documents have `_id` or nothing where ours have `id`."""
+    """Also true of one with a mistake in it, so that the mistake is reported in our own terms."""
     keys = record.data.keys()
-    return "id" in keys and "_id" not in keys and not keys.isdisjoint(("width", "height", *LISTS))
+    if not keys.isdisjoint(_FOUNDRYS) or keys.isdisjoint(("width", "height", *LISTS)):
+        return False
+    firsts = [Fields(things[0]) for kind in LISTS if isinstance(things := record.get(kind), list)]
+    return not keys.isdisjoint(("id", "ruleset", "ambient")) or any(thing.get("a", "at") for thing in firsts)
 
 
 def read_documents(records: list[Fields], ruleset: str) -> Haul:

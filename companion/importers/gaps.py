@@ -27,7 +27,8 @@ _OVERLAP = 2
 _PIECE = 10_000
 _BATCH = 64
 _NEIGHBOURS_PER_WALL = 200
-_STEPS_PER_WALL = 30
+_SUSPECTS_PER_WALL = 12
+_STEPS_PER_WALL = 60
 _SPARE_WALLS = 20_000
 
 
@@ -62,7 +63,7 @@ def _suspects(ends: Floats) -> Iterator[tuple[float, float, float, int, float]]:
     tree, owners = _index(starts, spans, lengths)
     points = np.asarray(shapely.points(corners))
     neighbours_left = _NEIGHBOURS_PER_WALL * (len(ends) + _SPARE_WALLS)
-    suspects_left = 4 * (len(ends) + _SPARE_WALLS)
+    suspects_left = _SUSPECTS_PER_WALL * (len(ends) + _SPARE_WALLS)
     for first in range(0, len(corners), _BATCH):
         corner, piece = tree.query(points[first : first + _BATCH])
         corner, wall = corner + first, owners[piece]
@@ -103,6 +104,7 @@ class _Joints:
             for end in wall:
                 self._walls_at[end].append(index)
         self._plugs_at: dict[Spot, list[Spot]] = defaultdict(list)
+        self._reached: dict[Spot, set[int]] = {}
         self._steps_left = _STEPS_PER_WALL * (len(ends) + _SPARE_WALLS)
 
     def plug(self, corner: Spot, wall: int, share: float) -> tuple[Spot, Spot] | None:
@@ -125,23 +127,29 @@ class _Joints:
         return corner, target
 
     def _joined(self, corner: Spot, wall: int) -> bool:
-        a, b = self._walls[wall]
-        queue, seen = [(0.0, corner)], set()
+        # Plugs only add to what a walk reaches, so an earlier walk's yes still holds.
+        if wall in self._reached.get(corner, ()):
+            return True
+        reached = self._reached[corner] = self._walk(corner)
+        return wall in reached or any(_meet(*self._walls[wall], *self._walls[other], near=corner) for other in reached)
+
+    def _walk(self, corner: Spot) -> set[int]:
+        """The walls that can be reached from `corner` within a detour."""
+        queue, seen, reached = [(0.0, corner)], set(), set()
         while queue:
             walked, spot = heapq.heappop(queue)
             if spot in seen:
                 continue
             seen.add(spot)
             walls = self._walls_at[spot]
+            reached.update(walls)
             self._steps_left -= len(walls)
             if self._steps_left < 0:
                 raise TangleError
-            if wall in walls or any(_meet(a, b, *self._walls[other], near=corner) for other in walls):
-                return True
             for onward in (*self._plugs_at[spot], *(end for other in walls for end in self._walls[other])):
-                if (further := walked + math.dist(spot, onward)) <= DETOUR and onward not in seen:
+                if onward not in seen and (further := walked + math.dist(spot, onward)) <= DETOUR:
                     heapq.heappush(queue, (further, onward))
-        return False
+        return reached
 
 
 def _turn(a: Spot, b: Spot, c: Spot) -> int:

@@ -42,8 +42,9 @@ def read_stat_block(text: str, ruleset: str | None = None) -> tuple[Json, list[s
         account.say("Read only the first of several stat blocks.")
 
     profile = Profile()
-    senses = re.search(r"\bsenses\b(.{0,300}?)(?:\blanguages\b|\bchallenge\b|\bcr\b|$|(?<=.{300}))", flat)
-    profile.add_senses_from(senses[1] if senses else "")
+    for line in _entries("senses", flat):
+        if not profile.senses:
+            profile.add_senses_from(line)
     features = [name for name in _FEATURE.findall("\n".join(lines)) if name.lower() in flat]
     _numbers(flat, profile, account).fill(profile, features)
 
@@ -57,8 +58,8 @@ def read_stat_block(text: str, ruleset: str | None = None) -> tuple[Json, list[s
 
 
 def _lines(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", text.encode(errors="ignore").decode()).translate(_PLAIN)
-    text = re.sub(r"\[([^\[\]\n]{1,60})\]\([^()\s]{0,300}\)", r"\1", text)
+    text = unicodedata.normalize("NFKC", text.encode(errors="ignore").decode())
+    text = re.sub(r"\[([^\[\]\n]{1,60})\]\([^()\s]{0,300}\)", r"\1", text).translate(_PLAIN)
     lines = (" ".join("".join(filter(str.isprintable, line)).split()) for line in text.splitlines())
     return [line for line in lines if any(letter.isalnum() for letter in line)]
 
@@ -74,11 +75,19 @@ def _name(lines: list[str]) -> str | None:
     return None
 
 
+def _entries(heading: str, flat: str) -> list[str]:
+    """What follows each use of a heading, up to the next. A web page's menu may use it before the stat block does."""
+    texts = re.findall(rf"(?<!keen )\b{heading}\b(?=(.{{0,400}}))", flat)[:10]
+    return [re.split(rf"\b(?:{_HEADINGS})", text)[0] for text in texts]
+
+
 def _numbers(flat: str, profile: Profile, account: Account) -> FifthEdition:
     abilities = _abilities(flat)
     passive = re.search(r"passive (?:perception|wisdom \(perception\))[ :]{0,3}(\d{1,3})", flat)
-    listed = re.search(rf"\bskills?\b(.{{0,400}}?)(?:\b(?:{_HEADINGS})|$)", flat)
-    stated = dict(re.findall(r"(perception|stealth)[ :(]{0,3}([+-] ?\d{1,2})\b", listed[1] if listed else ""))
+    skills = (
+        re.findall(r"(perception|stealth)[ :(]{0,3}([+-] ?\d{1,2})\b", line) for line in _entries("skills?", flat)
+    )
+    stated = dict(next(filter(None, skills), ()))
     if not (abilities or passive or stated or profile.senses):
         raise Refusal("invalid", "That is not a fifth-edition stat block: it has no ability scores, skills or senses.")
     if missing := [name.title() for name in ("dexterity", "wisdom") if name not in abilities]:

@@ -94,6 +94,9 @@ class Canvas:
     def feet(self, x: float, y: float, where: str = "x") -> Point:
         return place((x - self._left) * self.feet_per_pixel, (y - self._top) * self.feet_per_pixel, where)
 
+    def is_on_map(self, point: Point) -> bool:
+        return all(0 <= feet <= side * self.feet_per_pixel for feet, side in zip(point, self._extent, strict=True))
+
     def pixels(self, point: Point) -> tuple[float, float]:
         return point[0] / self.feet_per_pixel + self._left, point[1] / self.feet_per_pixel + self._top
 

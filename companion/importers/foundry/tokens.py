@@ -81,9 +81,11 @@ def _body(canvas: Canvas, token: Fields) -> Json:
     feet = max(token.number("width", default=1), token.number("height", default=1)) * canvas.cell_feet
     if feet > limits.TOKEN_SIZE:
         canvas.account.count(f"Shrank {{}} to the limit of {limits.TOKEN_SIZE} ft.", "token")
+    if not canvas.is_on_map(at := centre(canvas, token)):
+        canvas.account.count("Kept {} in the padding, which unlike in Foundry can be seen from the map.", "token")
     eyes = token.maybe("flags.wall-height.tokenHeight")
     return {
-        "at": centre(canvas, token),
+        "at": at,
         "size": round(clamp(feet, 0.1, limits.TOKEN_SIZE), 3),
         "elevation": canvas.length(token.number("elevation", default=0)),
         "height": reach(canvas.length(eyes)) if eyes else None,
