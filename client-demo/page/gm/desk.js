@@ -1,0 +1,124 @@
+/** The GM's state: the scene on show, what is selected, and what the server has said about itself. */
+
+import { LISTS } from "../../client/snapshot.js";
+import { centreOf } from "../map/pick.js";
+import { Table } from "../table.js";
+import { freshId, itemOf } from "../things.js";
+import { refresh } from "../ui/refresh.js";
+
+/** @import {Client} from "../../client/client.js" */
+/** @import {About, SceneEntry, SeatEntry, SystemEntry} from "../../client/protocol.js" */
+/** @import {Json, Tool} from "../types.js" */
+
+/** Scenes, seats and webhooks have no events of their own, so they are asked after this often. */
+const SURVEY_MS = 4000;
+/** Those that every rule system reads. */
+const CONDITIONS = ["asleep", "blinded", "dead", "deafened", "distracted", "flying", "invisible", "unconscious"];
+
+export class Desk extends Table {
+  /** Unknown until the first answer. @type {SceneEntry[] | undefined} */ scenes;
+  /** @type {SeatEntry[]} */ seats = [];
+  /** @type {SystemEntry[]} */ systems = [];
+  /** @type {About | undefined} */ about;
+  /** @type {string[]} */ selection = [];
+  /** The tool that the map returns to. @type {Tool} */ pointer = {};
+  /** Whose eyes the map is seen through. @type {{name: string, tokens: string[]} | undefined} */ eyes;
+  /** What the hiding map is of. @type {{token: string, group: string} | undefined} */ hiding;
+
+  /** @param {Client} client */
+  constructor(client) {
+    super(client);
+    const survey = () => this.survey().catch(refresh);
+    client.on("status", survey);
+    client.on("scene-closed", (id) => id === this.sceneId && survey());
+    setInterval(() => document.hidden || survey(), SURVEY_MS);
+    survey();
+  }
+
+  async survey() {
+    const [{ scenes }, { seats }, about, { systems }] = await Promise.all([
+      this.call("list-scenes"),
+      this.call("list-seats"),
+      this.call("server-info"),
+      this.systems.length ? this : this.call("list-systems"),
+    ]);
+    const before = JSON.stringify([this.scenes, this.seats, this.about]);
+    Object.assign(this, { scenes, seats, about, systems });
+    if (before !== JSON.stringify([scenes, seats, about])) refresh();
+    if (scenes.some(({ id }) => id === this.sceneId)) return;
+    const next = scenes.find(({ id }) => id === localStorage.getItem("scene")) ?? scenes[0];
+    if (next) await this.open(next.id);
+  }
+
+  /** Put a scene on show. @param {string} id */
+  async open(id) {
+    const left = this.sceneId;
+    if (id === left) return;
+    this.sceneId = id;
+    localStorage.setItem("scene", id);
+    this.eyes = this.hiding = undefined;
+    this.select([]);
+    this.use(this.pointer);
+    this.spotlight.shine([]);
+    if (left) await this.client.unfollow(left);
+    await this.client.follow(id, { outlines: true });
+  }
+
+  get system() {
+    return this.systems.find(({ name }) => name === (this.scene.ruleset ?? "perception-dc"));
+  }
+
+  /** The conditions that matter under the scene's rules. */
+  get conditions() {
+    return [...new Set([...CONDITIONS, ...(this.system?.conditions ?? [])])].sort();
+  }
+
+  /** The selected things that still exist. */
+  get selected() {
+    return this.selection.flatMap((id) => itemOf(this.scene, id) ?? []);
+  }
+
+  /** @param {string[]} ids */
+  select(ids) {
+    this.pointer.cancel?.();
+    this.selection = ids;
+    refresh();
+  }
+
+  /** Add something to the selection, or take it out. @param {string} id */
+  toggle(id) {
+    const { selection } = this;
+    this.select(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]);
+  }
+
+  /** Select something, and bring it into view. @param {string} id */
+  goTo(id) {
+    const item = itemOf(this.scene, id);
+    if (item) this.board.camera.reveal(centreOf(item));
+    this.select([id]);
+  }
+
+  /** @param {Tool} tool */
+  use(tool) {
+    this.board.tool.cancel?.();
+    this.board.tool = tool;
+    refresh();
+  }
+
+  /** Change one thing. @param {(typeof LISTS)[number]} kind @param {string} id @param {Json} patch */
+  put(kind, id, patch) {
+    return this.send("put", { [kind]: [{ ...patch, id }] });
+  }
+
+  /** An id that nothing in the scene has. @param {string} name @param {string[]} [besides] */
+  freshId(name, besides = []) {
+    const taken = new Set([...besides, ...LISTS.flatMap((kind) => this.scene[kind].map(({ id }) => id))]);
+    return freshId(name, (id) => taken.has(id));
+  }
+
+  async removeSelected() {
+    await this.send("remove", { ids: this.selected.map(({ thing }) => thing.id) });
+    this.select([]);
+    this.tell("Deleted. Undo brings it back.");
+  }
+}

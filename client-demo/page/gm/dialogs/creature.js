@@ -1,0 +1,73 @@
+/** Adding a creature, and filling one in from a stat block or an actor file. */
+
+import { titleOf } from "../../things.js";
+import { openForm } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { prose, text } from "../../ui/fields.js";
+
+/** @import {Json, Point} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+/** What came in, and what did not. @param {string[]} lines */
+export const account = (lines) =>
+  h(
+    "ul.account",
+    null,
+    lines.map((line) => h("li", null, line)),
+  );
+
+/** "Goblin 3" is "A goblin" to players. A hero goes by name. @param {Json} values */
+function labelFor({ name = "", group }) {
+  if (group === "party") return name;
+  const kind = name.replace(/[\s#]*\d+$/, "").toLowerCase();
+  if (!kind || /^(an?|the) /.test(kind)) return kind;
+  return `${/^[aeiou]/.test(kind) ? "An" : "A"} ${kind}`;
+}
+
+/** @param {Desk} desk @param {Point} at @param {Json} start The fields that it begins with. */
+export function newCreature(desk, at, start) {
+  openForm({
+    title: "New creature",
+    verb: "Add",
+    values: start,
+    fields: (values) => [
+      text("name", "Name", { blank: values.group === "party" ? "Mira" : "Goblin", wide: true }),
+      text("label", "Players are told", { blank: labelFor(values) || "Creature" }),
+      text("group", "Group", { hint: "Allies share a group." }),
+      prose("block", "5e stat block", { blank: "Optional. Paste one to fill in senses, Perception and Stealth." }),
+    ],
+    async act({ block, ...typed }) {
+      const read = block ? await desk.call("read-stat-block", { text: block }) : undefined;
+      const token = { ...read?.token, ...typed, at };
+      const id = desk.freshId(token.name ?? "creature");
+      await desk.put("tokens", id, { ...token, label: token.label ?? (labelFor(token) || undefined) });
+      desk.use(desk.pointer);
+      desk.select([id]);
+      return read?.account.length ? account(read.account) : undefined;
+    },
+  });
+}
+
+/** Give a token an actor's figures, keeping who it is in this scene. @param {Desk} desk @param {string} id @param {Json} fields */
+export function adopt(desk, id, { name, label, group, ...figures }) {
+  const commands = [
+    { id, stats: null, senses: null },
+    { ...figures, id },
+  ].map((token) => ({ type: "put", tokens: [token] }));
+  return desk.send("batch", { commands });
+}
+
+/** @param {Desk} desk @param {string} id */
+export function pasteStatBlock(desk, id) {
+  openForm({
+    title: `Stat block for ${titleOf(desk.scene, id)}`,
+    intro: "Paste a fifth-edition stat block. Its senses, passive Perception and Stealth replace this creature’s.",
+    verb: "Read it",
+    fields: [prose("text", "Stat block", { required: true })],
+    async act(values) {
+      const read = await desk.call("read-stat-block", values);
+      await adopt(desk, id, read.token);
+      return read.account.length ? account(read.account) : undefined;
+    },
+  });
+}

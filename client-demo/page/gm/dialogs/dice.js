@@ -1,0 +1,147 @@
+/** Commands that need a few words or numbers first: checks, attempts, noises, combat and the GM's own dice. */
+
+import { named, titleOf } from "../../things.js";
+import { hint } from "../../ui/controls.js";
+import { openForm } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { choice, choices, number, numbers, text, toggle } from "../../ui/fields.js";
+import { schemaFields } from "../../ui/schema.js";
+import { sheetView } from "../inspector/creature.js";
+
+/** @import {Token} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+/** Who, the verdict, and the reason for it. @param {[string, string, string][]} rows */
+function verdicts(rows) {
+  const items = rows.map(([who, verdict, why]) =>
+    h(
+      "li.row",
+      null,
+      h(".grow", null, h("p", null, who), h("small", null, why)),
+      verdict && h("span.tag", null, verdict),
+    ),
+  );
+  return h("ul.rows", null, items);
+}
+
+/** @param {Desk} desk @param {Token} token */
+export function makeCheck(desk, token) {
+  const checks = desk.system?.checks ?? {};
+  openForm({
+    title: `Check for ${titleOf(desk.scene, token.id)}`,
+    verb: "Roll",
+    values: { name: Object.keys(checks)[0] },
+    // Each check keeps its own params, so that switching between them carries nothing over.
+    fields: ({ name }) => [
+      choice("name", "Check", Object.keys(checks), {
+        required: true,
+        wide: true,
+        hint: checks[name].summary.replaceAll("`", ""),
+      }),
+      ...schemaFields(checks[name].params, `params.${name}`),
+      numbers("faces", "Dice rolled at the table", { blank: "Roll for me", wide: true }),
+      ...(token.group ? [toggle("together", `For its whole group, ${token.group}`)] : []),
+    ],
+    async act({ name, params, faces, together }) {
+      const who = together ? { group: token.group } : { token: token.id };
+      const { results } = await desk.send("check", { name, params: params?.[name], faces, ...who });
+      return verdicts(
+        results.map(({ token, outcome, summary }) => [
+          token ? titleOf(desk.scene, token) : "The group",
+          outcome,
+          summary,
+        ]),
+      );
+    },
+  });
+}
+
+/** @param {Desk} desk @param {Token} token */
+export function attempt(desk, token) {
+  openForm({
+    title: `${titleOf(desk.scene, token.id)} tries something unnoticed`,
+    intro: "Only you learn who noticed.",
+    verb: "Try it",
+    fields: [
+      text("act", "What", { blank: "Picks a pocket", wide: true }),
+      ...(desk.system?.totals
+        ? [
+            text("skill", "Skill", { blank: "The usual one" }),
+            number("total", "Total rolled at the table", { blank: "Auto" }),
+          ]
+        : []),
+    ],
+    async act(values) {
+      const { total, noticed } = await desk.send("attempt", { token: token.id, ...values });
+      return [
+        hint(total == null ? "" : `Total ${total}. `, !noticed?.length && "Nobody notices."),
+        verdicts((noticed ?? []).map(({ observer, summary }) => [titleOf(desk.scene, observer), "Notices", summary])),
+      ];
+    },
+  });
+}
+
+/** @param {Desk} desk @param {Token} token */
+export function generate(desk, token) {
+  openForm({
+    title: `Roll up ${titleOf(desk.scene, token.id)}`,
+    intro: "The result goes into its stats.",
+    verb: "Roll",
+    fields: schemaFields(desk.system?.generate, "params"),
+    async act({ params }) {
+      const { summary, sheet } = await desk.send("generate", { token: token.id, params });
+      return [h("p", null, summary), sheetView(sheet)];
+    },
+  });
+}
+
+/** @param {Desk} desk @param {Token} token */
+export function makeNoise(desk, token) {
+  openForm({
+    title: `${titleOf(desk.scene, token.id)} makes a noise`,
+    verb: "Make it",
+    fields: [
+      choice("kind", "Kind", ["sound", "whisper", "speech", "spell"], { fallback: "sound" }),
+      number("range", "Carries (ft)", { fallback: 60 }),
+      text("text", "Those who hear it are told", { blank: "Optional", wide: true }),
+    ],
+    act: async (values) => void (await desk.send("noise", { token: token.id, ...values })),
+  });
+}
+
+/** @param {Desk} desk */
+export function startCombat(desk) {
+  const { scene } = desk;
+  const able = scene.tokens.filter((token) => !token.staged);
+  const chosen = able.filter(({ id }) => desk.selection.includes(id));
+  openForm({
+    title: "Start combat",
+    intro: "Surprise is judged by what each had noticed before the first attack.",
+    verb: "Start",
+    values: { tokens: (chosen.length > 1 ? chosen : able.filter((token) => !token.bystander)).map(({ id }) => id) },
+    fields: [choices("tokens", "Who takes part", named(scene, able))],
+    async act({ tokens }) {
+      if (!tokens.length) throw new Error("Choose who takes part.");
+      const { creatures } = await desk.send("start-combat", { tokens });
+      return verdicts(
+        creatures.map(({ token, surprised, summary }) => [
+          titleOf(desk.scene, token),
+          surprised ? "Surprised" : "Ready",
+          summary,
+        ]),
+      );
+    },
+  });
+}
+
+/** @param {Desk} desk */
+export function queueDice(desk) {
+  openForm({
+    title: "Use my own dice",
+    intro: "Roll a handful and type the faces. They are used in order before the server rolls any of its own.",
+    verb: "Save",
+    values: { faces: desk.scene.queued },
+    fields: [numbers("faces", "Faces", { blank: "17, 4, 12", wide: true })],
+    act: async ({ faces = [] }) => void (await desk.send("queue-rolls", { faces, replace: true })),
+  });
+}

@@ -1,0 +1,35 @@
+/** The mouse and the keyboard on one card. */
+
+import { openDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { figures } from "../inspector/creature.js";
+
+const HELP = {
+  Mouse: {
+    "Walk a creature along a path": "Drag it",
+    "Jump there instead": "Alt while dragging",
+    "Open a door, switch a light": "Click it",
+    "Edit a door or a light": "Right-click",
+    "Select several": "Shift and click, or Shift and drag",
+    "Pan and zoom": "Drag the ground, and scroll",
+    "Import a map, an actor or a picture": "Drop the file",
+  },
+  "Keyboard, on the map": {
+    "Move the cursor, or the selection": "Arrows",
+    "Click, or confirm a move": "Enter",
+    "Pan, zoom and fit": "Shift and arrows, + − 0",
+    Tools: "V C W D L Z T",
+    "Undo and redo": "Ctrl+Z, Ctrl+Shift+Z",
+    "Delete the selection": "Delete",
+    "Back out": "Esc",
+  },
+};
+
+export function showHelp() {
+  openDialog("How to", () =>
+    Object.entries(HELP).map(([title, lines]) => [
+      h("h4", null, title),
+      figures(Object.entries(lines).map(([name, value]) => ({ name, value }))),
+    ]),
+  );
+}

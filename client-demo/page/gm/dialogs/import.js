@@ -1,0 +1,99 @@
+/** Bringing in a map, a pack of scenes, a plain picture or an actor. */
+
+import { Grid } from "../../map/grid.js";
+import { pick } from "../../map/pick.js";
+import { titleOf } from "../../things.js";
+import { button, chooseFile, hint, notice } from "../../ui/controls.js";
+import { openDialog, openForm } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { number } from "../../ui/fields.js";
+import { refresh } from "../../ui/refresh.js";
+import { account, adopt } from "./creature.js";
+
+/** @import {Json, Point} from "../../types.js" */
+/** @import {Child} from "../../ui/dom.js" */
+/** @import {Desk} from "../desk.js" */
+
+export const PICTURES = "image/png,image/jpeg,image/webp";
+const USUAL_PIXELS_PER_SQUARE = [140, 100, 70];
+
+/** @param {Desk} desk */
+export async function chooseMap(desk) {
+  const file = await chooseFile("");
+  if (file) await importFile(desk, file);
+}
+
+/** @param {Desk} desk @param {File} file @param {Point} [at] Where on the map it was dropped. */
+export async function importFile(desk, file, at) {
+  const under = at && desk.live && pick(desk.scene, at, desk.board.camera.zoom);
+  const token = under && under.kind === "tokens" ? under.thing.id : undefined;
+  if (!PICTURES.split(",").includes(file.type)) return send(desk, file, {}, at, token);
+  if (token) return desk.put("tokens", token, { image: (await desk.client.upload(file, "store-picture")).asset });
+  const { width, height } = await createImageBitmap(file).catch(() => {
+    throw new Error(`${file.name} is not a picture that can be read.`);
+  });
+  const pixels = USUAL_PIXELS_PER_SQUARE.find((size) => width % size === 0 && height % size === 0) ?? 70;
+  /** @param {Json} values */
+  const feet = ({ squares, side = 5 }) => squares * side;
+  openForm({
+    title: "Set the scale",
+    intro: `${file.name} is ${width} × ${height} pixels. Count the squares along its top edge.`,
+    verb: "Import",
+    values: { squares: Math.max(1, Math.round(width / pixels)) },
+    fields: [
+      number("squares", "Squares across", { required: true }),
+      number("side", "Feet to a square", { fallback: 5 }),
+    ],
+    extra: (values) =>
+      values.squares > 0 &&
+      hint(`The map will be ${feet(values)} × ${Math.round((feet(values) * height) / width)} ft.`),
+    act: async (values) => void send(desk, file, { width: feet(values), side: values.side }),
+  });
+}
+
+/** Upload with a progress bar, then give the account. @param {Desk} desk @param {File} file @param {{width?: number, side?: number}} scale @param {Point} [at] @param {string} [token] */
+async function send(desk, file, { width, side }, at, token) {
+  let share = 0;
+  /** @type {Child} */
+  let outcome;
+  openDialog(`Import ${file.name}`, (close) => {
+    if (outcome) return [outcome, h("footer", null, button(null, "Done", close, { class: "primary" }))];
+    return [
+      h("progress", { "aria-label": "Sent", ...(share < 1 && { value: share }), key: share < 1 }),
+      hint(share < 1 ? "Sending…" : "Reading…"),
+    ];
+  });
+  /** @param {number} sent @param {number} total */
+  const progress = (sent, total) => {
+    share = total ? sent / total : 1;
+    refresh();
+  };
+  try {
+    const ruleset = desk.live ? desk.system?.name : undefined;
+    const isActor = file.name.startsWith("fvtt-Actor") || token;
+    const fields = { filename: file.name, width, ruleset: isActor ? ruleset : undefined };
+    const brought = await desk.client.upload(file, "import-file", fields, progress);
+    const [scene] = brought.scenes;
+    if (scene) {
+      if (side) await desk.call("set-scene", { scene, grid: { size: side } });
+      await desk.open(scene);
+      await desk.survey();
+    }
+    outcome = account(
+      brought.token ? [await placeActor(desk, brought.token, at, token), ...brought.account] : brought.account,
+    );
+  } catch (error) {
+    outcome = notice("trap", /** @type {Error} */ (error).message);
+  }
+  refresh();
+}
+
+/** Onto the token that it was dropped on, or else as a new one. @param {Desk} desk @param {Json} actor @param {Point} [at] @param {string} [token] */
+async function placeActor(desk, actor, at, token) {
+  if (!desk.live) throw new Error("That is an actor. Bring in a map first, then drop the actor on it.");
+  const id = token ?? desk.freshId(actor.name ?? "creature");
+  const place = new Grid(desk.scene.grid).centre(at ?? desk.board.camera.centre, actor.size ?? 5);
+  await (token ? adopt(desk, id, actor) : desk.put("tokens", id, { ...actor, at: place }));
+  desk.select([id]);
+  return `${titleOf(desk.scene, id)} ${token ? "now has this actor’s figures" : "is on the map"}.`;
+}

@@ -1,0 +1,128 @@
+/** Making, setting up, exporting and deleting scenes, and sending tokens between them. */
+
+import { freshId } from "../../things.js";
+import { button, chooseFile, fold, hint } from "../../ui/controls.js";
+import { confirmFirst, openDialog, openForm } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { choice, fields, number, numbers, text, toggle } from "../../ui/fields.js";
+import { schemaFields } from "../../ui/schema.js";
+import { aim } from "../tools/aim.js";
+import { PICTURES } from "./import.js";
+
+/** @import {Json} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+const SHAPE = [
+  number("width", "Width (ft)", { required: true }),
+  number("height", "Height (ft)", { required: true }),
+  choice(
+    "grid.type",
+    "Grid",
+    [["square", "Squares"], ["hex-rows", "Hexes in rows"], ["hex-columns", "Hexes in columns"], "none"],
+    { fallback: "square" },
+  ),
+  number("grid.size", "Feet to a cell", { fallback: 5 }),
+];
+
+/** @param {Desk} desk @param {string} [hint] */
+function rulesField(desk, hint) {
+  const systems = desk.systems.map(({ name, title }) => /** @type {[string, string]} */ ([name, title]));
+  return choice("ruleset", "Rule system", systems, { fallback: "perception-dc", wide: true, hint });
+}
+
+/** The other scenes, as choices. @param {Desk} desk @returns {[string, string][]} */
+export const otherScenes = (desk) =>
+  (desk.scenes ?? []).filter(({ id }) => id !== desk.sceneId).map(({ id, name }) => [id, name ?? id]);
+
+/** @param {Desk} desk */
+export function newScene(desk) {
+  openForm({
+    title: "New scene",
+    verb: "Create",
+    values: { width: 150, height: 100, ruleset: desk.live?.snapshot.ruleset },
+    fields: [text("name", "Name", { required: true, wide: true }), ...SHAPE, rulesField(desk)],
+    async act(values) {
+      const id = freshId(values.name, (taken) => desk.scenes?.some((scene) => scene.id === taken));
+      await desk.call("create-scene", { document: { ...values, id } });
+      await desk.open(id);
+      await desk.survey();
+    },
+  });
+}
+
+/** @param {Desk} desk */
+export function sceneSettings(desk) {
+  const set = (/** @type {Json} */ patch) => desk.send("set-scene", patch).then(() => desk.survey());
+  const setArt = async () => {
+    const file = await chooseFile(PICTURES);
+    if (file) await set({ image: { asset: (await desk.client.upload(file, "store-picture")).asset } });
+  };
+  const share = toggle("image.shared", "Show the map’s art to players", {
+    hint: "Their devices get the whole picture, so keep it back if it gives secrets away.",
+  });
+  openDialog("Scene settings", () => {
+    if (!desk.live) return null;
+    const { scene, system } = desk;
+    const art = scene.image?.asset;
+    const rules = rulesField(desk, "Changing it sets stats aside until you change back, and ends every Hide.");
+    return [
+      fields([text("name", "Name", { wide: true }), rules, ...(art ? [share] : [])], scene, set),
+      h(
+        "div",
+        null,
+        fold("Rule options", fields(schemaFields(system?.options, "options"), scene, set)),
+        fold("Size, grid and art", [
+          fields(
+            [
+              ...SHAPE,
+              numbers("grid.offset", "Grid offset (x, y)", { blank: "0, 0" }),
+              toggle("daylight", "Bright ambient light is sunlight"),
+            ],
+            scene,
+            set,
+          ),
+          h(
+            ".row",
+            null,
+            button("upload", art ? "Replace the art" : "Add art", setArt),
+            art && button(null, "Remove it", () => set({ image: null }), { class: "quiet" }),
+          ),
+        ]),
+      ),
+      hint("Changes take effect at once."),
+    ];
+  });
+}
+
+/** @param {Desk} desk */
+export async function exportScene(desk) {
+  const { document: scene } = await desk.send("export-scene");
+  const href = URL.createObjectURL(new Blob([JSON.stringify(scene, null, 1)], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: `${scene.id}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {Desk} desk */
+export function deleteScene(desk) {
+  const { id, name } = desk.scene;
+  const warning = "The scene and the game played on it go for good. This cannot be undone.";
+  confirmFirst(`Delete ${name ?? id}?`, warning, "Delete", () => desk.call("delete-scene", { scene: id }));
+}
+
+/** @param {Desk} desk @param {string[]} tokens */
+export function transfer(desk, tokens) {
+  const scenes = otherScenes(desk);
+  if (!scenes.length) throw new Error("There is no other scene yet. Add one from the menu at the top left.");
+  const from = desk.sceneId;
+  openForm({
+    title: "Send to another scene",
+    intro: "That scene opens, and you click where they arrive. Their players’ pages follow them.",
+    verb: "Choose the spot",
+    values: { to: scenes[0][0] },
+    fields: [choice("to", "Scene", scenes, { required: true, wide: true })],
+    async act({ to }) {
+      await desk.open(to);
+      aim(desk, "Click where they arrive", (at) => desk.call("transfer", { scene: from, tokens, to, at }));
+    },
+  });
+}

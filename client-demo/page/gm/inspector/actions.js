@@ -1,0 +1,164 @@
+/** What the GM can have one creature, or several, do. */
+
+import { attacked, hid, searched } from "../../outcomes.js";
+import { groupOf, isHiding, titleOf } from "../../things.js";
+import { button, menu } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+import { refresh } from "../../ui/refresh.js";
+import { attempt, generate, makeCheck, makeNoise } from "../dialogs/dice.js";
+import { transfer } from "../dialogs/scene.js";
+import { invite } from "../dialogs/seats.js";
+import { rivalsOf } from "../hiding-map.js";
+import { aim } from "../tools/aim.js";
+
+/** @import {Json, Token} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+/** Run a command with the roll typed at the table, if any, which is used up once it succeeds. @template T @param {(total?: number) => Promise<T>} run */
+async function withTableRoll(run) {
+  const box = /** @type {HTMLInputElement | null} */ (document.getElementById("table-roll"));
+  if (box && !box.validity.valid) throw new Error("The roll must be a whole number.");
+  const result = await run(box?.value ? box.valueAsNumber : undefined);
+  if (box) box.value = "";
+  return result;
+}
+
+/** @param {Desk} desk @param {Token} token */
+export function tokenActions(desk, token) {
+  const { id } = token;
+  /** @param {Json} [more] */
+  const hide = async (more) => {
+    const result = await withTableRoll((total) => desk.send("hide", { token: id, total, ...more })).catch((error) => {
+      throw error.code === "cannot-hide" ? new Error(`${error.message} Ambush hides it anyway.`) : error;
+    });
+    desk.tell(more?.object ? `Hidden, with a total of ${result.total}.` : hid(desk.scene, id, result));
+  };
+  /** @param {Json} [more] */
+  const search = async (more) => {
+    const result = await withTableRoll((total) => desk.send("search", { token: id, total, ...more }));
+    desk.tell(searched(desk.scene, id, result));
+  };
+  /** @param {boolean} ranged */
+  const attack = (ranged) =>
+    aim(desk, "Click the target, or a spot to guess at", async (at, item) => {
+      const mark = item?.kind === "tokens" ? { target: item.thing.id } : { at };
+      desk.tell(attacked(await desk.send("attack", { token: id, ranged, ...mark })));
+    });
+  /** @param {string} prompt @param {(id: string) => unknown} act */
+  const aimAtThing = (prompt, act) => () =>
+    aim(desk, prompt, (_, item) => {
+      if (!item) throw new Error("There is nothing there.");
+      return act(item.thing.id);
+    });
+  const look = () => {
+    desk.eyes = { name: titleOf(desk.scene, id), tokens: [id] };
+    refresh();
+  };
+  const kin = desk.scene.tokens.filter((other) => groupOf(other) === groupOf(token)).map((other) => other.id);
+  const more = [
+    isHiding(token) && button("hide", "Hide anew", () => hide()),
+    button("search", "Search a spot", () => aim(desk, "Click the spot to search", (at) => search({ at }))),
+    kin.length > 1 && button("search", "Search as a group", () => search({ group: true })),
+    button("sword", "Ranged attack", () => attack(true)),
+    button(
+      "pointer",
+      "Point out a creature",
+      aimAtThing("Click the creature", (subject) => desk.send("point-out", { token: id, subject })),
+    ),
+    button("die", "Try something unnoticed…", () => attempt(desk, token)),
+    desk.system?.totals &&
+      button(
+        "clue",
+        "Hide an object",
+        aimAtThing("Click a trap, clue or secret door", (object) => hide({ object })),
+      ),
+    Object.keys(desk.system?.generate.properties ?? {}).length > 0 &&
+      button("die", "Roll up its perception…", () => generate(desk, token)),
+    h("hr"),
+    button("eye", "See through its eyes", look),
+    kin.length > 1 && button("people", "Select its group", () => desk.select(kin)),
+    stageButton(desk, [token]),
+    button("stairs", "Send to another scene…", () => transfer(desk, [id])),
+    button("person", "Give to a new player…", () => invite(desk, [id])),
+  ];
+  return [
+    h(
+      ".deeds",
+      null,
+      isHiding(token)
+        ? button("eye", "Unhide", () => desk.send("unhide", { token: id }))
+        : button("hide", "Hide", () => hide()),
+      button("trap", "Ambush", () => ambush(desk, [token]), {
+        title: "Hide even in plain view, behind cover that the map does not show",
+      }),
+      button("search", "Search", () => search()),
+      button("sword", "Attack", () => attack(false)),
+      button("noise", "Noise", () => makeNoise(desk, token)),
+      button("die", "Check", () => makeCheck(desk, token), {
+        disabled: !Object.keys(desk.system?.checks ?? {}).length,
+      }),
+    ),
+    desk.system?.totals &&
+      h(
+        "label.row",
+        null,
+        h("span.grow.hint", null, "Total rolled at the table"),
+        h("input.total", { id: "table-roll", type: "number", placeholder: "Auto" }),
+      ),
+    h(
+      ".row",
+      null,
+      button("squares", "Where can it hide?", () => showHidingMap(desk, token), {
+        class: "grow",
+        "aria-pressed": desk.hiding?.token === id,
+      }),
+      menu("more", null, "More", more),
+    ),
+  ];
+}
+
+/** @param {Desk} desk @param {Token[]} tokens */
+export function groupActions(desk, tokens) {
+  const ids = tokens.map(({ id }) => id);
+  const hiders = tokens.filter(isHiding).map(({ id }) => ({ type: "unhide", token: id }));
+  return [
+    button("hide", "Set an ambush", () => ambush(desk, tokens), { class: "primary" }),
+    hiders.length > 0 && button("eye", "Stop hiding", () => desk.send("batch", { commands: hiders })),
+    stageButton(desk, tokens),
+    button("stairs", "Send to another scene…", () => transfer(desk, ids)),
+  ];
+}
+
+/** Hide them all wherever they stand. Staged ones come into play already hidden. @param {Desk} desk @param {Token[]} tokens */
+async function ambush(desk, tokens) {
+  await withTableRoll((total) => {
+    const staged = tokens
+      .filter((token) => token.staged)
+      .map(({ id }) => ({ id, staged: false, hide: total ?? true, cover: "three-quarters" }));
+    const hides = tokens
+      .filter((token) => !token.staged)
+      .map(({ id }) => ({ type: "hide", token: id, total, force: true }));
+    return desk.send("batch", { commands: staged.length ? [...hides, { type: "put", tokens: staged }] : hides });
+  });
+  desk.tell(
+    tokens.length > 1
+      ? `${tokens.length} creatures lie in wait.`
+      : `${titleOf(desk.scene, tokens[0].id)} lies in wait.`,
+  );
+}
+
+/** @param {Desk} desk @param {Token[]} tokens */
+function stageButton(desk, tokens) {
+  const staged = !tokens.every((token) => token.staged);
+  const put = () => desk.send("put", { tokens: tokens.map(({ id }) => ({ id, staged })) });
+  return button(staged ? "download" : "upload", staged ? "Stage (take out of play)" : "Bring into play", put);
+}
+
+/** @param {Desk} desk @param {Token} token */
+function showHidingMap(desk, token) {
+  const [group] = rivalsOf(desk.scene, token);
+  if (!group) throw new Error("There is nobody here to hide from.");
+  desk.hiding = desk.hiding?.token === token.id ? undefined : { token: token.id, group };
+  if (desk.hiding) desk.select([]);
+  refresh();
+}

@@ -1,0 +1,108 @@
+/** A creature's conditions, senses, stats, light and public face. */
+
+import { button, chooseFile, fold, hint } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+import { choice, choices, fields, number, text, toggle, words } from "../../ui/fields.js";
+import { Answer } from "../../ui/refresh.js";
+import { schemaFields } from "../../ui/schema.js";
+import { pasteStatBlock } from "../dialogs/creature.js";
+import { PICTURES } from "../dialogs/import.js";
+import { LIGHTS, patchFor, presetOf } from "../presets.js";
+import { COVER, glowFields } from "./fixtures.js";
+
+/** @import {CharacterSheet} from "../../../client/protocol.js" */
+/** @import {Json, Token} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+const SENSES = [
+  number("senses.hearing", "Hearing (ft)", { fallback: 30 }),
+  ...Object.entries({
+    darkvision: "Darkvision",
+    blindsight: "Blindsight",
+    truesight: "Truesight",
+    tremorsense: "Tremorsense",
+    devils_sight: "Devil’s sight",
+    see_invisible: "See invisible",
+    low_light: "Low-light vision",
+    greater_darkvision: "Greater darkvision",
+    scent: "Scent",
+  }).map(([key, label]) => number(`senses.${key}`, label, { fallback: 0 })),
+];
+const IDENTITY = [
+  text("name", "Name"),
+  text("label", "Players are told", { blank: "Creature" }),
+  text("group", "Group", { blank: "Its own" }),
+  number("size", "Size (ft)", { fallback: 5 }),
+  number("elevation", "Elevation (ft)", { fallback: 0 }),
+  number("facing", "Facing (°)", { blank: "All round" }),
+  number("notice", "Found within (ft)", { blank: "60" }),
+  words("tags", "Tags"),
+  toggle("bystander", "Bystander", { hint: "Never notices anything by itself." }),
+  toggle("staged", "Staged", { hint: "Out of play: only you know of it." }),
+];
+
+/** @type {Answer<CharacterSheet & {token: string}>} */
+const sheets = new Answer();
+
+/** @param {Desk} desk @param {Token} token */
+export function creatureDetails(desk, token) {
+  const { id, conditions = [], light } = token;
+  const put = (/** @type {Json} */ patch) => desk.put("tokens", id, patch);
+  const offered = [...new Set([...desk.conditions, ...conditions])].sort();
+  const sheet = sheets.to([desk.version, id], async () => ({
+    ...(await desk.send("sheet", { token: id })),
+    token: id,
+  }));
+  const carried = choice("carried", "Carries", Object.keys(LIGHTS), { blank: "No light", wide: true });
+  const setPicture = async () => {
+    const file = await chooseFile(PICTURES);
+    if (file) await put({ image: (await desk.client.upload(file, "store-picture")).asset });
+  };
+  return h(
+    "div",
+    null,
+    fold(
+      "Conditions",
+      fields(
+        [choices("conditions", "In force", offered), { ...COVER, label: "Cover until it moves", wide: true }],
+        token,
+        put,
+      ),
+    ),
+    fold("Light", [
+      fields([carried], { carried: light && (presetOf(LIGHTS, light) ?? "Custom") }, ({ carried }) =>
+        put({ light: carried && patchFor(LIGHTS, carried) }),
+      ),
+      light && fields(glowFields, light, (patch) => put({ light: patch })),
+    ]),
+    fold("Sheet", sheet?.token === id ? sheetView(sheet) : hint(sheets.error || "…")),
+    fold("Stats", [
+      button("copy", "Paste a 5e stat block…", () => pasteStatBlock(desk, id)),
+      fields(schemaFields(desk.system?.stats, "stats"), token, put),
+    ]),
+    fold("Senses", fields(SENSES, token, put)),
+    fold("Name and picture", [
+      fields(IDENTITY, token, put),
+      h(
+        ".row",
+        null,
+        button("upload", "Choose a picture", setPicture),
+        token.image && button(null, "Remove", () => put({ image: null }), { class: "quiet" }),
+      ),
+    ]),
+  );
+}
+
+/** @param {CharacterSheet} sheet */
+export function sheetView({ passive, lines }) {
+  return figures([passive, ...lines.filter(({ name }) => name !== passive.name)]);
+}
+
+/** @param {{name: string, value: string | number}[]} lines */
+export function figures(lines) {
+  return h(
+    "dl.figures",
+    null,
+    lines.map(({ name, value }) => h("div", null, h("dt", null, name), h("dd", null, value))),
+  );
+}

@@ -1,0 +1,130 @@
+/** The settings of a wall, door, light, zone, trap or clue. */
+
+import { groupOf, groupsOf, partyOf } from "../../things.js";
+import { button, fold, segments } from "../../ui/controls.js";
+import { choice, choices, fields, number, text, toggle, words } from "../../ui/fields.js";
+import { LIGHTS, patchFor, presetOf, WALLS } from "../presets.js";
+
+/** @import {Item, Json, Wall} from "../../types.js" */
+/** @import {Presets} from "../presets.js" */
+/** @import {Desk} from "../desk.js" */
+/** @typedef {(patch: Json) => unknown} Put */
+
+const NAME = text("name", "Name");
+const TAGS = words("tags", "Tags");
+const LABEL = text("label", "Players are told");
+const CONCEALMENT = number("concealment", "Concealment", { blank: "GM’s word" });
+const NOTICE = number("notice", "Found within (ft)", { blank: "30" });
+const ELEVATION = number("elevation", "Elevation (ft)", { fallback: 0 });
+export const COVER = choice("cover", "Cover", ["half", ["three-quarters", "Three-quarters"]]);
+export const glowFields = [
+  number("bright", "Bright to (ft)", { fallback: 0 }),
+  number("dim", "Dim to (ft)", { fallback: 0 }),
+  number("angle", "Cone (°)", { fallback: 360 }),
+  number("facing", "Pointing (°)"),
+  toggle("on", "Lit", { fallback: true }),
+];
+
+/** @param {Desk} desk @param {Exclude<Item, {kind: "tokens"}>} item */
+export function fixtureDetails(desk, { kind, thing }) {
+  /** @type {Put} */
+  const put = (patch) => desk.put(kind, thing.id, patch);
+  if (kind === "walls") return wallDetails(desk, thing, put);
+  if (kind === "lights") {
+    const rare = [
+      NAME,
+      ELEVATION,
+      number("priority", "Priority", { fallback: 0 }),
+      text("color", "Tint", { blank: "#ffaa55" }),
+      toggle("darkness", "Magical darkness"),
+      toggle("daylight", "Counts as daylight"),
+      toggle("through_walls", "Shines through walls"),
+    ];
+    return [presetChoice(LIGHTS, thing, put), fields(glowFields, thing, put), fold("More", fields(rare, thing, put))];
+  }
+  if (kind === "zones") {
+    const specs = [
+      NAME,
+      TAGS,
+      choice(
+        "obscures",
+        "Obscures",
+        [
+          ["light", "Lightly"],
+          ["heavy", "Heavily"],
+        ],
+        { blank: "No" },
+      ),
+      COVER,
+      choice("ambient", "Light", ["bright", "dim", "dark"], { blank: "As the scene" }),
+      toggle("silence", "Silent"),
+    ];
+    return fields(specs, thing, put);
+  }
+  const trap = thing.kind === "trap";
+  const specs = [
+    ...[NAME, LABEL, CONCEALMENT, NOTICE, choice("kind", "Kind", ["trap", "clue"], { fallback: "clue" })],
+    ...(trap
+      ? [number("trigger", "Springs within (ft)", { fallback: 2.5 }), toggle("armed", "Armed", { fallback: true })]
+      : []),
+    choices("known_to", "Known to", groupsOf(desk.scene)),
+  ];
+  return [fields(specs, thing, put), revealButton(desk, thing.id), fold("More", fields([ELEVATION, TAGS], thing, put))];
+}
+
+/** @param {Desk} desk @param {Wall} wall @param {Put} put */
+function wallDetails(desk, wall, put) {
+  const barriers = ["sight", "light", "sound"].flatMap((what) => {
+    const kinds = choice(what, `To ${what}`, ["blocks", "limited", "open", "proximity", "distance"], {
+      fallback: "blocks",
+    });
+    const ranged = ["proximity", "distance"].includes(/** @type {Json} */ (wall)[what]);
+    return ranged ? [kinds, number(`threshold.${what}`, "Its range (ft)", { fallback: 0 })] : [kinds];
+  });
+  const rare = [
+    ...barriers,
+    choice("move", "To movement", ["blocks", "limited", "open"], { fallback: "blocks" }),
+    number("bottom", "Bottom (ft)"),
+    number("top", "Top (ft)"),
+    choice("one_way", "Blocks from", ["left", "right"], { blank: "Both sides" }),
+    NAME,
+  ];
+  /** @param {string} state */
+  const setDoor = (state) => desk.send("set-door", { wall: wall.id, state });
+  return [
+    wall.door
+      ? segments(
+          "Door",
+          [
+            ["open", "Open", "open"],
+            ["closed", "Closed", "door"],
+            ["locked", "Locked", "lock"],
+          ],
+          wall.door,
+          setDoor,
+        )
+      : presetChoice(WALLS, wall, put),
+    fields([toggle("door", "Is a door")], wall, ({ door }) =>
+      put(door ? { door: "closed" } : { door: null, secret: null }),
+    ),
+    wall.door && fields([toggle("secret", "Secret"), ...(wall.secret ? [CONCEALMENT, NOTICE] : [])], wall, put),
+    wall.secret && revealButton(desk, wall.id),
+    fold("More", fields(rare, wall, put)),
+  ];
+}
+
+/** @param {Presets} presets @param {Json} thing @param {Put} put */
+function presetChoice(presets, thing, put) {
+  const field = choice("preset", "Kind", Object.keys(presets), { blank: "Custom", required: true, wide: true });
+  return fields(
+    [field],
+    { preset: presetOf(presets, thing) },
+    ({ preset }) => preset && put(patchFor(presets, preset)),
+  );
+}
+
+/** @param {Desk} desk @param {string} subject */
+function revealButton(desk, subject) {
+  const commands = [...new Set(partyOf(desk.scene).map(groupOf))].map((group) => ({ type: "reveal", subject, group }));
+  return commands.length > 0 && button("eye", "Reveal to the party", () => desk.send("batch", { commands }));
+}

@@ -1,0 +1,106 @@
+/** Everything in the scene as a list: a way to find things, and to select them without a mouse. */
+
+import { zoneEffects } from "../../map/fixtures.js";
+import { isHiding, KINDS, titleOf } from "../../things.js";
+import { empty, hint } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+import { refresh } from "../../ui/refresh.js";
+
+/** @import {Item} from "../../types.js" */
+/** @import {Desk} from "../desk.js" */
+
+const HEADINGS = { tokens: "Creatures", lights: "Lights", objects: "Traps and clues", zones: "Zones", walls: "Doors" };
+const MOST = 100;
+
+/** A few words on the state of something. @param {Item} item */
+export function gist({ kind, thing }) {
+  switch (kind) {
+    case "tokens": {
+      const hiding = isHiding(thing) && (thing.hide === true ? "hiding" : `hiding (${thing.hide})`);
+      return [thing.group, hiding, thing.staged && "staged", ...(thing.conditions ?? [])].filter(Boolean).join(" · ");
+    }
+    case "lights":
+      return thing.on === false ? "off" : `${thing.bright ?? 0} / ${thing.dim ?? 0} ft`;
+    case "objects":
+      return thing.armed === false ? "disarmed" : (thing.kind ?? "clue");
+    case "zones":
+      return zoneEffects(thing);
+    default:
+      return [thing.secret && "secret", thing.door].filter(Boolean).join(" · ");
+  }
+}
+
+export class Contents {
+  #sought = "";
+
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.desk = desk;
+  }
+
+  view() {
+    const { scene } = this.desk;
+    const sought = this.#sought.trim().toLowerCase();
+    const sections = KINDS.flatMap((kind) => {
+      const things = kind === "walls" ? scene.walls.filter((wall) => wall.door) : scene[kind];
+      const rows = things
+        .map((thing) => ({
+          id: thing.id,
+          name: titleOf(scene, thing.id),
+          note: gist(/** @type {Item} */ ({ kind, thing })),
+        }))
+        .filter(({ id, name, note }) => `${id} ${name} ${note}`.toLowerCase().includes(sought));
+      if (!rows.length) return [];
+      const list = h(
+        "ul.things",
+        null,
+        rows.slice(0, MOST).map((row) => this.#row(row)),
+      );
+      return h(
+        "section",
+        { key: kind },
+        h("h4", null, HEADINGS[kind]),
+        list,
+        rows.length > MOST && hint(`and ${rows.length - MOST} more`),
+      );
+    });
+    /** @param {any} event */
+    const oninput = (event) => {
+      this.#sought = event.target.value;
+      refresh();
+    };
+    return [
+      h("input", {
+        type: "search",
+        placeholder: "Find by name, group or state",
+        "aria-label": "Find",
+        value: this.#sought,
+        oninput,
+      }),
+      sections.length
+        ? sections
+        : empty(
+            "list",
+            "Nothing here",
+            hint(sought ? "Nothing matches that." : "Add things with the tools on the map."),
+          ),
+    ];
+  }
+
+  /** @param {{id: string, name: string, note: string}} row */
+  #row({ id, name, note }) {
+    const { desk } = this;
+    const checked = desk.selection.includes(id);
+    const go = () => {
+      desk.use(desk.pointer);
+      desk.goTo(id);
+      desk.board.focus();
+    };
+    return h(
+      "li.row",
+      { key: id },
+      h("input", { type: "checkbox", checked, "aria-label": `Select ${name}`, onchange: () => desk.toggle(id) }),
+      h("button.grow.row", { onclick: go }, h("span.grow", null, name), h("small", null, note)),
+    );
+  }
+}

@@ -1,0 +1,78 @@
+/** Happenings as sentences that open to their reasons, for the feed and the history. */
+
+import { describe, isDetection } from "../../../client/wording.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+
+/** @import {Entry, SceneEvent} from "../../../client/protocol.js" */
+/** @import {Line} from "../../../client/wording.js" */
+/** @import {Scene} from "../../types.js" */
+/** @import {IconName} from "../../ui/icons.js" */
+/** @import {Desk} from "../desk.js" */
+/** @typedef {Line & {key: string, time: number}} Told `time` is in Unix seconds. */
+
+/** @type {Partial<Record<SceneEvent["type"], IconName>>} */
+const SIGNS = {
+  "hidden-creature-detected": "eye",
+  "hidden-object-detected": "clue",
+  "presence-sensed": "presence",
+  "creature-hid": "hide",
+  "trap-sprung": "trap",
+  "attack-made": "sword",
+  "combat-started": "sword",
+  "attempt-made": "die",
+  whisper: "speech",
+  "trigger-fired": "bolt",
+  "trigger-failed": "trap",
+  custom: "bolt",
+  undone: "undo",
+};
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+
+/** History as lines, newest first. One command's entries share a time, and are told together. @param {Entry[]} entries @param {Scene} scene @returns {Told[]} */
+export function retell(entries, scene) {
+  /** @type {Entry[][]} */
+  const commands = [];
+  for (const entry of entries) {
+    if (commands.at(-1)?.[0].time === entry.time) commands.at(-1)?.unshift(entry);
+    else commands.push([entry]);
+  }
+  return commands.flatMap((command) => {
+    const [{ number, time }] = command;
+    const lines = describe(
+      command.map(({ event }) => /** @type {SceneEvent} */ (event)),
+      scene,
+    );
+    return lines.map((line, i) => ({ ...line, time, key: `${number}.${i}` })).reverse();
+  });
+}
+
+/** @param {Desk} desk @param {Told} line @param {boolean} [latest] It is the newest find, and stands out. */
+export function lineView(desk, { key, type, text, why, events, time }, latest = false) {
+  const find = events.find(isDetection);
+  const date = new Date(time * 1000);
+  const day = date.toDateString() === new Date().toDateString() ? "" : `${calendar.format(date)}, `;
+  const sign = icon(find?.sense === "hearing" ? "ear" : (SIGNS[type] ?? "dash"));
+  const head = [
+    sign,
+    h("span.grow", null, text),
+    h("time", { datetime: date.toISOString() }, day + clock.format(date)),
+  ];
+  const classes = [find && "find", latest && "latest", type === "whisper" && "whisper"].filter(Boolean).join(" ");
+  if (!why.length) return h(".line", { key, class: classes }, h(".head", null, head));
+  const show = () => {
+    if (find?.at) desk.board.camera.reveal(find.at);
+    desk.spotlight.shine(events);
+  };
+  return h(
+    "details.line",
+    { key, class: classes, open: latest },
+    h("summary.head", { onclick: show }, head, icon("down")),
+    h(
+      "ul.why",
+      null,
+      why.map((reason) => h("li", null, reason)),
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+/** The tabs beside the map. */
+
+import { h } from "../../ui/dom.js";
+import { refresh } from "../../ui/refresh.js";
+import { triggerList } from "../triggers/list.js";
+import { Awareness } from "./awareness.js";
+import { Contents } from "./contents.js";
+import { Feed } from "./feed.js";
+import { History } from "./history.js";
+
+/** @import {Desk} from "../desk.js" */
+
+export class Sidebar {
+  #shown = 0;
+
+  /** @param {Desk} desk */
+  constructor(desk) {
+    this.tabs = [
+      { name: "Feed", panel: new Feed(desk) },
+      { name: "Awareness", panel: new Awareness(desk) },
+      { name: "History", panel: new History(desk) },
+      { name: "Triggers", panel: { view: () => triggerList(desk) } },
+      { name: "Things", panel: new Contents(desk) },
+    ];
+  }
+
+  view() {
+    const { tabs } = this;
+    /** @param {number} index */
+    const show = (index) => {
+      this.#shown = (index + tabs.length) % tabs.length;
+      document.getElementById(`tab-${this.#shown}`)?.focus();
+      refresh();
+    };
+    /** @param {KeyboardEvent} event */
+    const onkeydown = ({ key }) => {
+      if (key === "ArrowRight" || key === "ArrowLeft") show(this.#shown + (key === "ArrowRight" ? 1 : -1));
+    };
+    const heads = tabs.map(({ name }, i) => {
+      const on = i === this.#shown;
+      const props = { id: `tab-${i}`, role: "tab", "aria-selected": on, tabindex: on ? 0 : -1, onclick: () => show(i) };
+      return h("button", props, name);
+    });
+    const { name, panel } = tabs[this.#shown];
+    return h(
+      "aside.sidebar",
+      null,
+      h(".tabs", { role: "tablist", onkeydown }, heads),
+      h(".panel.stack", { role: "tabpanel", key: name, "aria-label": name }, panel.view()),
+    );
+  }
+}

@@ -1,0 +1,107 @@
+/** A change of place that is being planned for several things, or for one end of a wall or corner of a zone. */
+
+import { Grid } from "../../map/grid.js";
+import { INK } from "../../map/pen.js";
+import { pointsOf } from "../../map/pick.js";
+import { distance, shifted, tidy } from "../../map/plane.js";
+import { drawToken } from "../../map/tokens.js";
+
+/** @import {Pen} from "../../map/pen.js" */
+/** @import {Item, Json, Keys, Point, Scene} from "../../types.js" */
+
+export class Shift {
+  teleport = false;
+
+  /**
+   * @param {Scene} scene @param {Item[]} items @param {Item} lead The one that snaps to the grid.
+   * @param {Point} [held] Where it was taken hold of. @param {number} [corner] Move only this point of `lead`.
+   */
+  constructor(scene, items, lead, held, corner) {
+    this.scene = scene;
+    this.items = items;
+    this.lead = lead;
+    this.corner = corner;
+    this.grid = new Grid(scene.grid);
+    this.start = this.end = pointsOf(lead)[corner ?? 0];
+    this.held = held ?? this.start;
+  }
+
+  /** @param {Point} point @param {Keys} keys */
+  drag(point, { shiftKey }) {
+    const free = shifted(this.start, this.held, point);
+    if (shiftKey) this.end = tidy(...free);
+    else
+      this.end =
+        this.lead.kind === "tokens" ? this.grid.centre(free, this.lead.thing.size ?? 5) : this.grid.corner(free);
+  }
+
+  /** @param {Point} way */
+  step([dx, dy]) {
+    const { lead, grid, end } = this;
+    if (lead.kind === "tokens") this.end = grid.step(end, [dx, dy], lead.thing.size ?? 5);
+    else this.end = tidy(end[0] + (dx * grid.size) / 2, end[1] + (dy * grid.size) / 2);
+    return this.end;
+  }
+
+  /** The command that makes the change, if there is any. */
+  get command() {
+    if (distance(this.start, this.end) < 0.01) return undefined;
+    /** @type {Json} */
+    const put = {};
+    const moves = [];
+    for (const { kind, thing } of this.#moved()) {
+      const { id } = thing;
+      if (kind === "tokens") {
+        moves.push({ type: "move", token: id, path: [thing.at], teleport: this.teleport });
+        continue;
+      }
+      put[kind] ??= [];
+      if (kind === "walls") put[kind].push({ id, a: thing.a, b: thing.b });
+      else put[kind].push(kind === "zones" ? { id, polygon: thing.polygon, holes: thing.holes } : { id, at: thing.at });
+    }
+    const commands = Object.keys(put).length ? [{ type: "put", ...put }, ...moves] : moves;
+    return commands.length > 1 ? { type: "batch", commands } : commands[0];
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    pen.context.globalAlpha = 0.85;
+    for (const item of this.#moved()) {
+      const { kind, thing } = item;
+      if (kind === "tokens") drawToken(pen, this.scene, thing);
+      else drawOutline(pen, item);
+      if (kind !== "lights") continue;
+      for (const reach of [thing.bright ?? 0, thing.dim ?? 0]) {
+        pen.disc(thing.at, reach * pen.camera.zoom, { edge: INK.gold, width: 1, dash: [3, 6] });
+      }
+      pen.badge("flame", thing.at, 11, INK.gold);
+    }
+    pen.context.globalAlpha = 1;
+  }
+
+  /** @returns {Item[]} */
+  #moved() {
+    /** @param {Point} point @param {number} i */
+    const move = (point, i) => ((this.corner ?? i) === i ? shifted(point, this.start, this.end) : point);
+    return this.items.map((item) => {
+      const points = pointsOf(item).map(move);
+      /** @type {Json} */
+      let place = item.kind === "walls" ? { a: points[0], b: points[1] } : { at: points[0] };
+      if (item.kind === "zones") {
+        place = {
+          polygon: points,
+          holes: item.thing.holes?.map((ring) => (this.corner == null ? ring.map(move) : ring)),
+        };
+      }
+      return /** @type {Item} */ ({ kind: item.kind, thing: { ...item.thing, ...place } });
+    });
+  }
+}
+
+/** Pick out something that is not a token. @param {Pen} pen @param {Item} item */
+export function drawOutline(pen, item) {
+  const points = pointsOf(item);
+  if (points.length === 1) return pen.disc(points[0], 16, { edge: INK.text, width: 2 });
+  pen.stroke([...points, points[0]], INK.text, 2);
+  for (const point of points) pen.disc(point, 4.5, { fill: INK.night, edge: INK.text, width: 2 });
+}

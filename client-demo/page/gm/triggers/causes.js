@@ -1,0 +1,90 @@
+/** What can set a trigger off: the words for each cause, and the fields that narrow it. */
+
+import { groupsOf, named, titleOf } from "../../things.js";
+import { choice, number, text } from "../../ui/fields.js";
+
+/** @import {Json, Scene} from "../../types.js" */
+
+/** WHO is the creature concerned, and WHAT its subject. Either is there only if the event has one. @type {Record<string, string>} */
+const CAUSES = {
+  "entered-zone": "WHO enters ZONE",
+  "left-zone": "WHO leaves ZONE",
+  "came-within": "WHO comes near WHAT",
+  "first-sight": "WHO first sees WHAT",
+  "hidden-creature-detected": "WHO finds WHAT hiding",
+  "hidden-object-detected": "WHO discovers WHAT (a trap, clue or door)",
+  "trap-sprung": "WHO springs WHAT",
+  "door-changed": "WHO opens or shuts WHAT",
+  "light-changed": "the light on WHO changes",
+  "attack-made": "WHO attacks WHAT",
+  "combat-started": "combat starts",
+  "creature-hid": "WHO hides",
+  "creature-unhid": "WHO stops hiding",
+  "token-moved": "WHO takes a step",
+  "attempt-made": "WHO tries something unnoticed",
+  "presence-sensed": "WHO senses that WHAT is about",
+  "awareness-changed": "WHO gains or loses track of WHAT",
+  "perception-misread": "WHO misreads the signs of WHAT",
+  "tailing-progressed": "WHO is tested against WHAT tailing it",
+  whisper: "WHO gets a whisper",
+  custom: "a named event about WHO and WHAT is sent",
+  "trigger-fired": "WHO sets off WHAT (a trigger)",
+  "trigger-failed": "WHAT (a trigger) fails",
+  "things-changed": "WHAT is added or edited",
+  "things-removed": "WHAT is deleted",
+  "scene-changed": "the scene’s settings change",
+};
+const WITH_LEVEL = ["hidden-creature-detected", "hidden-object-detected", "awareness-changed", "came-within"];
+
+/** A cause as a clause, such as "anyone in party enters the hall". @param {Scene} scene @param {Json} when */
+export function causeInWords(scene, { event, observer, group, subject, zone, distance, difficulty }) {
+  /** @type {Record<string, string>} */
+  const words = {
+    WHO: observer ? titleOf(scene, observer) : group ? `anyone in “${group}”` : "someone",
+    WHAT: subject ? titleOf(scene, subject) : "something",
+    ZONE: zone ? titleOf(scene, zone) : "a zone",
+    near: distance == null ? "near" : `within ${distance} ft of`,
+  };
+  const clause = CAUSES[event].replace(/WHO|WHAT|ZONE|near/g, (word) => words[word]);
+  return difficulty == null ? clause : `${clause} and is sharp enough for ${difficulty}`;
+}
+
+/** @param {Scene} scene @param {string} event */
+function subjectsFor(scene, event) {
+  const doors = scene.walls.filter((wall) => wall.door);
+  if (event.startsWith("trigger-")) return scene.triggers;
+  if (event === "door-changed") return doors;
+  if (event === "trap-sprung") return scene.objects;
+  if (event === "hidden-object-detected") return [...scene.objects, ...doors.filter((door) => door.secret)];
+  if (event === "hidden-creature-detected" || event === "attack-made") return scene.tokens;
+  return [...scene.tokens, ...scene.objects, ...doors, ...(event === "came-within" ? scene.lights : [])];
+}
+
+/** The fields that apply to an event: those that most triggers use, and the rest. @param {Scene} scene @param {string} event */
+export function causeFields(scene, event) {
+  const [who, what, zoned] = ["WHO", "WHAT", "ZONE"].map((word) => CAUSES[event].includes(word));
+  const events = Object.keys(CAUSES).map(
+    (event) => /** @type {[string, string]} */ ([event, causeInWords(scene, { event })]),
+  );
+  const zones = named(scene, scene.zones);
+  const groups = groupsOf(scene).map((group) => /** @type {[string, string]} */ ([group, group]));
+  const usual = [
+    choice("event", "When", events, { required: true, wide: true }),
+    zoned && choice("zone", "Zone", zones, { required: true, blank: zones.length ? "Choose…" : "Draw a zone first" }),
+    event === "came-within" && number("distance", "Within (ft)", { required: true }),
+    event === "door-changed" && choice("state", "Now", ["open", "closed", "locked"], { blank: "Any way" }),
+    event === "custom" && text("name", "Event name"),
+    who && choice("group", "From the group", groups, { blank: "Any" }),
+    who && choice("observer", "Who", named(scene, scene.tokens), { blank: "Anyone" }),
+    what && choice("subject", "What", named(scene, subjectsFor(scene, event)), { blank: "Anything" }),
+    who && number("difficulty", "Passive difficulty", { blank: "None" }),
+  ];
+  const rare = [
+    who && choice("light", "Standing in", ["bright", "dim", "dark"], { blank: "Any light" }),
+    who && !zoned && choice("zone", "Inside", zones, { blank: "Anywhere" }),
+    WITH_LEVEL.includes(event) &&
+      choice("level", "Awareness", ["unaware", "aware", "located", "seen"], { blank: "Any" }),
+    (who || what) && text("tag", "Tagged"),
+  ];
+  return [usual, rare].map((list) => list.filter((field) => field !== false));
+}

@@ -1,0 +1,188 @@
+/**
+ * What a trigger can do. Each deed is the shape of an action, in which `$name` stands for a field of its form.
+ * An action that fits no shape exactly is left as it was written, so editing a trigger never loses part of it.
+ */
+
+import { named } from "../../things.js";
+import { choice, choices, number, prose, text, toggle } from "../../ui/fields.js";
+import { otherScenes } from "../dialogs/scene.js";
+
+/** @import {Json} from "../../types.js" */
+/** @import {Field} from "../../ui/fields.js" */
+/** @import {Desk} from "../desk.js" */
+/** @typedef {{label: string, shape: Json, fields?: (desk: Desk) => Field[], start?: Json}} Deed */
+
+const NEEDED = { required: true, blank: "Choose…" };
+const HEARERS = /** @type {[string, string][]} */ ([
+  ["token", "Its player"],
+  ["group", "Its whole group"],
+  ["subject", "The other one’s player"],
+  ["everyone", "Every player"],
+  ["gm", "Only me"],
+]);
+/** @type {[string, string]} */ const CONCERNED = ["{observer}", "Whoever set it off"];
+/** @type {[string, string]} */ const OTHER = ["{subject}", "What they found or neared"];
+/** @type {[string, string]} */ const GROUP = ["{group}", "Their whole group"];
+
+/** @param {Desk} desk @param {string} [key] */
+const creature = ({ scene }, key = "token") =>
+  choice(key, "Creature", [CONCERNED, OTHER, ...named(scene, scene.tokens)], NEEDED);
+/** @param {string} label @param {string} yes @param {string} no */
+const either = (label, yes, no) =>
+  choice(
+    "flag",
+    label,
+    [
+      [true, yes],
+      [false, no],
+    ],
+    NEEDED,
+  );
+const SPOT = [
+  number("x", "Feet from the left", { required: true }),
+  number("y", "Feet from the top", { required: true }),
+];
+const NOISE = [number("range", "Carries (ft)", { fallback: 60 }), text("text", "Hearers are told", { wide: true })];
+
+/** @type {Record<string, Deed>} */
+export const DEEDS = {
+  whisper: {
+    label: "Whisper",
+    shape: { type: "whisper", text: "$text", to: "$to" },
+    fields: () => [
+      prose("text", "Words", {
+        required: true,
+        hint: "{observer} and {subject} become what the reader knows them as.",
+      }),
+      choice("to", "To", HEARERS, { fallback: "token", wide: true }),
+    ],
+  },
+  halt: { label: "Halt the move", shape: { type: "halt" } },
+  light: {
+    label: "Switch a light",
+    shape: { type: "put", lights: [{ id: "$id", on: "$flag" }] },
+    start: { flag: true },
+    fields: ({ scene }) => [
+      choice("id", "Light", named(scene, scene.lights), NEEDED),
+      either("Switch it", "On", "Off"),
+    ],
+  },
+  door: {
+    label: "Work a door",
+    shape: { type: "set-door", wall: "$wall", state: "$state" },
+    start: { state: "locked" },
+    fields: ({ scene }) => [
+      choice(
+        "wall",
+        "Door",
+        named(
+          scene,
+          scene.walls.filter((wall) => wall.door),
+        ),
+        NEEDED,
+      ),
+      choice("state", "Leave it", ["open", "closed", "locked"], NEEDED),
+    ],
+  },
+  stage: {
+    label: "Bring a creature in or out",
+    shape: { type: "put", tokens: [{ id: "$token", staged: "$flag" }] },
+    start: { flag: false },
+    fields: (desk) => [creature(desk), either("Take it", "Out of play", "Into play")],
+  },
+  shout: {
+    label: "Have a creature make a noise",
+    shape: { type: "noise", token: "$token", range: "$range", text: "$text" },
+    fields: (desk) => [creature(desk), ...NOISE],
+  },
+  noise: {
+    label: "Make a noise at a spot",
+    shape: { type: "noise", at: ["$x", "$y"], range: "$range", text: "$text" },
+    fields: () => [...SPOT, ...NOISE],
+  },
+  reveal: {
+    label: "Reveal something",
+    shape: { type: "reveal", subject: "$subject", observer: "{observer}" },
+    fields: ({ scene }) => {
+      const hidden = [...scene.objects, ...scene.walls.filter((wall) => wall.secret), ...scene.tokens];
+      return [
+        choice("subject", "Show whoever set it off", [OTHER, ...named(scene, hidden)], { ...NEEDED, wide: true }),
+      ];
+    },
+  },
+  hide: {
+    label: "Have a creature hide",
+    shape: { type: "hide", token: "$token", force: "$force" },
+    fields: (desk) => [creature(desk), toggle("force", "Even in plain view")],
+  },
+  conditions: {
+    label: "Set conditions",
+    shape: { type: "put", tokens: [{ id: "$token", conditions: "$conditions" }] },
+    start: { conditions: [] },
+    fields: (desk) => [creature(desk), choices("conditions", "Its conditions become", desk.conditions)],
+  },
+  ambient: {
+    label: "Change the ambient light",
+    shape: { type: "set-scene", ambient: "$ambient" },
+    fields: () => [choice("ambient", "To", ["bright", "dim", "dark"], NEEDED)],
+  },
+  transfer: {
+    label: "Send to another scene",
+    shape: { type: "transfer", tokens: ["$who"], to: "$to", at: ["$x", "$y"] },
+    start: { who: "{group}" },
+    fields: (desk) => [
+      choice("who", "Send", [CONCERNED, GROUP], NEEDED),
+      choice("to", "Scene", otherScenes(desk), NEEDED),
+      ...SPOT,
+    ],
+  },
+  combat: { label: "Start combat", shape: { type: "start-combat" } },
+  custom: {
+    label: "Send a named event",
+    shape: { type: "custom", name: "$name", public: "$public" },
+    fields: () => [text("name", "Event name", { required: true }), toggle("public", "Players’ devices get it too")],
+  },
+  webhook: {
+    label: "Post to a webhook",
+    shape: { type: "webhook", to: "$to", text: "$text" },
+    fields: ({ about }) => {
+      const targets = (about?.webhooks ?? []).map(({ name }) => /** @type {[string, string]} */ ([name, name]));
+      const blank = targets.length ? "Choose…" : "None in settings.toml";
+      return [
+        choice("to", "Target", targets, { required: true, blank }),
+        text("text", "Words", { blank: "What happened" }),
+      ];
+    },
+  },
+};
+
+/** @param {unknown} part @returns {part is string} */
+const isBlank = (part) => typeof part === "string" && part.startsWith("$");
+
+/** An action from a shape and its form's values. @param {any} shape @param {Json} values @returns {any} */
+export function fill(shape, values) {
+  if (isBlank(shape)) return values[shape.slice(1)];
+  if (typeof shape !== "object") return shape;
+  if (Array.isArray(shape)) return shape.map((part) => fill(part, values));
+  return Object.fromEntries(Object.entries(shape).map(([key, part]) => [key, fill(part, values)]));
+}
+
+/** Whether `given` has this shape and no more. Fills in `values` as it goes. @param {any} shape @param {any} given @param {Json} values @returns {boolean} */
+function fits(shape, given, values) {
+  if (isBlank(shape)) {
+    values[shape.slice(1)] = given;
+    return given !== null;
+  }
+  if (typeof shape !== "object" || typeof given !== "object" || !given) return shape === given;
+  return Object.keys({ ...shape, ...given }).every((key) => fits(shape[key], given[key], values));
+}
+
+/** The deed that an action is, and its form's values. @param {Json} action */
+export function recognise(action) {
+  for (const [deed, { shape }] of Object.entries(DEEDS)) {
+    /** @type {Json} */
+    const values = {};
+    if (fits(shape, action, values)) return { deed, values };
+  }
+  return undefined;
+}

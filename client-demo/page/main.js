@@ -1,0 +1,71 @@
+/** Takes the key from the link, connects, and opens the screen that the key's seat is entitled to. */
+
+import { Client } from "../client/client.js";
+import { button, empty, hint } from "./ui/controls.js";
+import { h, render } from "./ui/dom.js";
+import { keepCurrent, refresh } from "./ui/refresh.js";
+
+/** @import {Child} from "./ui/dom.js" */
+
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+
+/** @param {string} link */
+const keyIn = (link) => new URLSearchParams(link.split("#")[1]).get("key");
+
+/** The key lives in this tab's storage, so that it is out of the address bar but survives a reload. */
+function takeKey() {
+  const key = keyIn(location.hash);
+  if (key) {
+    sessionStorage.setItem("key", key);
+    history.replaceState(null, "", location.pathname);
+  }
+  return sessionStorage.getItem("key");
+}
+
+/** @param {string} title @param {string} advice */
+function gate(title, advice) {
+  /** @param {any} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const typed = event.target.querySelector("input").value.trim();
+    sessionStorage.setItem("key", keyIn(typed) ?? typed);
+    location.reload();
+  };
+  const input = h("input", {
+    type: "password",
+    required: true,
+    "aria-label": "Link or key",
+    placeholder: "Link or key",
+  });
+  const form = h("form.row", { onsubmit }, input, button(null, "Join", null, { type: "submit", class: "primary" }));
+  return h("main.gate", null, empty("logo", title, hint(advice), form));
+}
+
+/** @param {string} key */
+function connect(key) {
+  const client = new Client(location.origin + location.pathname, { key });
+  /** @type {() => Child} */
+  let screen = () => {
+    const waiting = client.status === "offline" && hint("The server is not answering. This page will keep trying.");
+    return h("main.gate", null, empty("logo", "Connecting…", waiting));
+  };
+  const whose = () => JSON.stringify([client.welcome?.role, client.welcome?.all]);
+  client.on("status", refresh);
+  keepCurrent(() => {
+    if (client.status !== "closed") return render(app, screen());
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    render(app, gate("This link does not work", "It was revoked, replaced or mistyped. Ask your GM for a new one."));
+  });
+  client.ready.then(async ({ role }) => {
+    const opened = whose();
+    client.on("status", () => whose() === opened || location.reload());
+    const { open } = await (role === "gm" ? import("./gm/screen.js") : import("./player/screen.js"));
+    screen = open(client);
+    refresh();
+  }, refresh);
+}
+
+const key = takeKey();
+addEventListener("hashchange", () => takeKey() === key || location.reload());
+if (key) connect(key);
+else render(app, gate("VTT Companion", "Paste the link that your GM sent you, or the one that the server printed."));

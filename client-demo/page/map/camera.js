@@ -1,0 +1,84 @@
+/** Which part of the map is on screen. */
+
+/** @import {Point} from "../types.js" */
+
+const CLOSEST = 80;
+const FARTHEST = 0.001;
+
+export class Camera {
+  /** The top left corner, in feet. */
+  x = 0;
+  y = 0;
+  /** Pixels to the foot. */
+  zoom = 8;
+  width = 0;
+  height = 0;
+
+  /** @param {() => void} moved */
+  constructor(moved) {
+    this.moved = moved;
+  }
+
+  /** @param {Point} point @returns {Point} */
+  toScreen([x, y]) {
+    return [(x - this.x) * this.zoom, (y - this.y) * this.zoom];
+  }
+
+  /** @param {Point} pixel @returns {Point} */
+  toMap([x, y]) {
+    return [this.x + x / this.zoom, this.y + y / this.zoom];
+  }
+
+  get centre() {
+    return this.toMap([this.width / 2, this.height / 2]);
+  }
+
+  /** The corners of the part of a scene that is on screen. @param {{width: number, height: number}} scene @returns {[Point, Point]} */
+  window(scene) {
+    const [right, bottom] = this.toMap([this.width, this.height]);
+    return [
+      [Math.max(0, this.x), Math.max(0, this.y)],
+      [Math.min(scene.width, right), Math.min(scene.height, bottom)],
+    ];
+  }
+
+  /** @param {Point} point @param {number} margin In pixels; negative to ask whether it is well inside. */
+  shows(point, margin) {
+    const [x, y] = this.toScreen(point);
+    return x > -margin && y > -margin && x < this.width + margin && y < this.height + margin;
+  }
+
+  /** @param {number} dx @param {number} dy In pixels. */
+  pan(dx, dy) {
+    this.x -= dx / this.zoom;
+    this.y -= dy / this.zoom;
+    this.moved();
+  }
+
+  /** @param {number} factor @param {Point} [pixel] What stays put. */
+  zoomBy(factor, pixel = [this.width / 2, this.height / 2]) {
+    const fixed = this.toMap(pixel);
+    this.zoom = Math.max(FARTHEST, Math.min(CLOSEST, this.zoom * factor));
+    this.#pin(fixed, pixel);
+  }
+
+  /** Centre on a point if it is off screen or near the edge. @param {Point} point */
+  reveal(point) {
+    if (!this.shows(point, -48)) this.#pin(point, [this.width / 2, this.height / 2]);
+  }
+
+  /** Show a rectangle whole, clear of the controls around the edge. @param {Point} from @param {Point} to */
+  frame(from, to) {
+    const margin = this.width > 700 ? 64 : 10;
+    const room = (/** @type {number} */ side) => Math.max(side - 2 * margin, 1);
+    this.zoom = Math.min(CLOSEST, room(this.width) / (to[0] - from[0]), room(this.height) / (to[1] - from[1]));
+    this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [this.width / 2, this.height / 2]);
+  }
+
+  /** @param {Point} point @param {Point} pixel */
+  #pin(point, pixel) {
+    this.x = point[0] - pixel[0] / this.zoom;
+    this.y = point[1] - pixel[1] / this.zoom;
+    this.moved();
+  }
+}

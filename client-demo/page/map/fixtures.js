@@ -1,0 +1,93 @@
+/** Zones, walls, doors, lights, traps and clues. Each kind differs by its line or its sign as well as by colour. */
+
+import { memo } from "../things.js";
+import { INK } from "./pen.js";
+import { bounds, middle, polyline, ringsPath } from "./plane.js";
+
+/** @import {Pen} from "./pen.js" */
+/** @import {Scene, Wall, Zone} from "../types.js" */
+
+const STROKES = {
+  solid: { colour: "#c9ccd6", dash: [] },
+  window: { colour: INK.glass, dash: [1, 5] },
+  partial: { colour: "#9cc58a", dash: [7, 6] },
+  door: { colour: INK.gold, dash: [] },
+  open: { colour: `${INK.gold}90`, dash: [1, 5] },
+  secret: { colour: INK.secret, dash: [5, 5] },
+};
+
+/** @param {Wall} wall @returns {keyof typeof STROKES} */
+function strokeOf({ door, secret, sight = "blocks" }) {
+  if (door) return door === "open" ? "open" : secret ? "secret" : "door";
+  return sight === "blocks" ? "solid" : sight === "open" ? "window" : "partial";
+}
+
+const wallPaths = memo((/** @type {Wall[]} */ walls) => {
+  /** @type {Map<keyof typeof STROKES, Path2D>} */
+  const paths = new Map();
+  for (const wall of walls) paths.set(strokeOf(wall), polyline([wall.a, wall.b], paths.get(strokeOf(wall))));
+  return paths;
+});
+
+export const zonePath = memo((/** @type {Zone} */ zone) => ringsPath([zone.polygon, ...(zone.holes ?? [])]));
+
+/** The radius of a door's, a light's or an object's badge, in pixels. @param {number} zoom */
+export const badgeRadius = (zoom) => Math.max(4, Math.min(12, zoom * 1.5));
+
+/** @param {Pen} pen @param {Scene} scene */
+export function drawFixtures(pen, scene) {
+  const { zoom } = pen.camera;
+  for (const zone of scene.zones) drawZone(pen, zone);
+  const width = Math.max(1, Math.min(4, zoom * 0.35));
+  const paths = wallPaths(scene.walls);
+  const solid = paths.get("solid");
+  if (solid && zoom > 3) pen.stroke(solid, `${INK.night}b0`, width + 4);
+  for (const [kind, path] of paths) pen.stroke(path, STROKES[kind].colour, width, STROKES[kind].dash);
+  const radius = badgeRadius(zoom);
+  for (const { door, secret, a, b } of scene.walls) {
+    if (!door || !pen.camera.shows(middle(a, b), radius)) continue;
+    const sign = door === "locked" ? "lock" : door === "open" ? "open" : "door";
+    pen.badge(sign, middle(a, b), radius, secret ? INK.secret : INK.gold);
+    if (secret && zoom > 5)
+      pen.text("secret", middle(a, b), { size: 10, colour: INK.secret, down: radius + 10, plate: true });
+  }
+  for (const { at, on = true, darkness } of scene.lights) {
+    if (!pen.camera.shows(at, radius)) continue;
+    pen.badge(darkness ? "moon" : "flame", at, radius, on ? (darkness ? INK.secret : INK.gold) : INK.faint);
+    const slash = (radius * 0.7) / zoom;
+    if (!on)
+      pen.stroke(
+        [
+          [at[0] - slash, at[1] + slash],
+          [at[0] + slash, at[1] - slash],
+        ],
+        INK.text,
+        1.5,
+      );
+  }
+  for (const { at, kind = "clue", armed = true, trigger = 2.5 } of scene.objects) {
+    const live = kind === "trap" && armed;
+    if (live) pen.disc(at, trigger * zoom, { fill: `${INK.foe}20`, edge: `${INK.foe}b0`, width: 1, dash: [3, 4] });
+    pen.badge(kind, at, radius, live ? INK.foe : kind === "clue" ? INK.glass : INK.faint);
+  }
+}
+
+/** What a zone does, in a few words. @param {Zone} zone */
+export function zoneEffects({ obscures, cover, silence, ambient }) {
+  return [obscures && `${obscures} haze`, cover && `${cover} cover`, silence && "silence", ambient]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** @param {Pen} pen @param {Zone} zone */
+function drawZone(pen, zone) {
+  const colour = zone.obscures ? "#cfd8e6" : zone.cover ? "#9cc58a" : zone.silence ? INK.secret : INK.faint;
+  const strength = zone.obscures === "heavy" ? "50" : zone.obscures || zone.cover || zone.silence ? "22" : "00";
+  pen.fill(zonePath(zone), colour + strength);
+  pen.stroke(zonePath(zone), `${colour}70`, 1, [4, 5]);
+  const [from, to] = bounds(zone.polygon);
+  const name = zone.name ?? zoneEffects(zone);
+  if ((to[0] - from[0]) * pen.camera.zoom > name.length * 6 + 8) {
+    pen.text(name, [middle(from, to)[0], from[1]], { size: 10, colour: `${INK.text}a8`, down: 12 });
+  }
+}

@@ -1,0 +1,137 @@
+/** Draws on a canvas through the camera. Places are in feet; widths and text sizes are in CSS pixels. */
+
+import { ICONS } from "../ui/icons.js";
+import { polyline } from "./plane.js";
+
+/** @import {Camera} from "./camera.js" */
+/** @import {IconName} from "../ui/icons.js" */
+/** @import {Point} from "../types.js" */
+
+export const INK = {
+  night: "#0b0d12",
+  plate: "#151a22",
+  text: "#eceef2",
+  faint: "#9aa3b2",
+  gold: "#f2b95c",
+  party: "#7fd4c6",
+  foe: "#f08a7a",
+  secret: "#c3a4f5",
+  glass: "#8fc1ee",
+};
+
+const SIGNS = Object.fromEntries(Object.entries(ICONS).map(([name, d]) => [name, new Path2D(d)]));
+const FONT = "Inter, system-ui, sans-serif";
+
+export class Pen {
+  canvas = document.createElement("canvas");
+  context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+
+  /** @param {Camera} camera */
+  constructor(camera) {
+    this.camera = camera;
+  }
+
+  /** Start a frame, at the camera's size. */
+  clear() {
+    const [width, height] = [this.camera.width, this.camera.height].map(
+      (side) => Math.round(side * devicePixelRatio) || 1,
+    );
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    this.context.reset();
+    this.context.lineCap = this.context.lineJoin = "round";
+  }
+
+  /** The context, measuring in feet. */
+  get feet() {
+    const { x, y, zoom } = this.camera;
+    const scale = zoom * devicePixelRatio;
+    this.context.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
+    return this.context;
+  }
+
+  /** The context, measuring in pixels from a place on the map. @param {Point} point @param {Point} [nudge] @param {number} [scale] */
+  at(point, [dx, dy] = [0, 0], scale = 1) {
+    const [x, y] = this.camera.toScreen(point);
+    const ratio = devicePixelRatio;
+    this.context.setTransform(ratio * scale, 0, 0, ratio * scale, (x + dx) * ratio, (y + dy) * ratio);
+    return this.context;
+  }
+
+  /** Lay another pen's canvas over this one. @param {Pen} other @param {GlobalCompositeOperation} how */
+  blend(other, how) {
+    this.context.resetTransform();
+    this.context.globalCompositeOperation = how;
+    this.context.drawImage(other.canvas, 0, 0);
+    this.context.globalCompositeOperation = "source-over";
+  }
+
+  /** @param {Path2D} path @param {string | CanvasGradient} paint */
+  fill(path, paint) {
+    this.context.fillStyle = paint;
+    this.feet.fill(path, "evenodd");
+  }
+
+  /** @param {Path2D | Point[]} path @param {string} colour @param {number} width @param {number[]} [dash] */
+  stroke(path, colour, width, dash = []) {
+    const { zoom } = this.camera;
+    this.#nib(
+      colour,
+      width / zoom,
+      dash.map((length) => length / zoom),
+    );
+    this.feet.stroke(Array.isArray(path) ? polyline(path) : path);
+  }
+
+  /**
+   * @param {Point} point @param {number} radius In pixels.
+   * @param {{fill?: string, edge?: string, width?: number, dash?: number[], nudge?: Point}} style
+   */
+  disc(point, radius, { fill, edge, width = 1.5, dash = [], nudge }) {
+    const context = this.at(point, nudge);
+    context.beginPath();
+    context.arc(0, 0, Math.max(0, radius), 0, 2 * Math.PI);
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (edge) {
+      this.#nib(edge, width, dash);
+      context.stroke();
+    }
+  }
+
+  /** @param {IconName} name @param {Point} point @param {number} size @param {string} colour @param {Point} [nudge] */
+  sign(name, point, size, colour, [dx, dy] = [0, 0]) {
+    this.#nib(colour, 2.2, []);
+    this.at(point, [dx - size / 2, dy - size / 2], size / 24).stroke(/** @type {Path2D} */ (SIGNS[name]));
+  }
+
+  /** An icon on a dark disc. @param {IconName} name @param {Point} point @param {number} radius @param {string} colour @param {Point} [nudge] */
+  badge(name, point, radius, colour, nudge) {
+    this.disc(point, radius, { fill: INK.plate, edge: colour, width: 1, nudge });
+    this.sign(name, point, radius * 1.35, colour, nudge);
+  }
+
+  /** @param {string} text @param {Point} point @param {{size?: number, colour?: string, down?: number, plate?: boolean}} style */
+  text(text, point, { size = 11, colour = INK.text, down = 0, plate = false }) {
+    const context = this.at(point, [0, down]);
+    const shown = text.length > 28 ? `${text.slice(0, 27)}…` : text;
+    Object.assign(context, { font: `600 ${Math.round(size)}px ${FONT}`, textAlign: "center", textBaseline: "middle" });
+    if (plate) {
+      const width = context.measureText(shown).width + 10;
+      context.fillStyle = `${INK.night}cc`;
+      context.beginPath();
+      context.roundRect(-width / 2, -size / 2 - 3, width, size + 5, 5);
+      context.fill();
+    }
+    context.fillStyle = colour;
+    context.fillText(shown, 0, 0.5);
+  }
+
+  /** @param {string} colour @param {number} width @param {number[]} dash */
+  #nib(colour, width, dash) {
+    this.context.strokeStyle = colour;
+    this.context.lineWidth = width;
+    this.context.setLineDash(dash);
+  }
+}

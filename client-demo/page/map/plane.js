@@ -1,0 +1,64 @@
+/** Small sums on points, for drawing and picking. Sight and light are the server's business. */
+
+/** @import {Point} from "../types.js" */
+
+/** @param {Point} a @param {Point} b */
+export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** @param {Point} a @param {Point} b @returns {Point} */
+export const middle = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+
+/** Rounded to the server's thousandth of a foot. @param {number} x @param {number} y @returns {Point} */
+export const tidy = (x, y) => [Math.round(x * 1000) / 1000, Math.round(y * 1000) / 1000];
+
+/** @param {Point} point @param {Point} from @param {Point} to */
+export const shifted = (point, from, to) => tidy(point[0] + to[0] - from[0], point[1] + to[1] - from[1]);
+
+/** @param {Point[]} points */
+export const pathLength = (points) =>
+  points.reduce((sum, point, i) => sum + distance(points[i - 1] ?? point, point), 0);
+
+/** @param {Point} point @param {Point} a @param {Point} b */
+export function toSegment(point, a, b) {
+  const [dx, dy] = [b[0] - a[0], b[1] - a[1]];
+  const along = Math.max(0, Math.min(1, ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy || 1)));
+  return distance(point, [a[0] + dx * along, a[1] + dy * along]);
+}
+
+/** Drop the points that stray no more than `slack` from a straight line. @param {Point[]} points @param {number} slack @returns {Point[]} */
+export function straighten(points, slack) {
+  const [first, last] = [points[0], points.at(-1)];
+  if (!first || !last || points.length < 3) return points;
+  const strays = points.map((point) => toSegment(point, first, last));
+  const worst = Math.max(...strays);
+  if (worst <= slack) return [first, last];
+  const corner = strays.indexOf(worst);
+  return [...straighten(points.slice(0, corner + 1), slack), ...straighten(points.slice(corner), slack).slice(1)];
+}
+
+/** @param {Point[]} points @returns {[Point, Point]} The top left and bottom right corners around them. */
+export function bounds(points) {
+  /** @param {(a: number, b: number) => number} pick @returns {Point} */
+  const corner = (pick) => points.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])]);
+  return [corner(Math.min), corner(Math.max)];
+}
+
+/** @param {Point[]} points @param {Path2D} [path] */
+export function polyline(points, path = new Path2D()) {
+  for (const [i, [x, y]] of points.entries()) i ? path.lineTo(x, y) : path.moveTo(x, y);
+  return path;
+}
+
+/** @type {WeakMap<Point[][], Path2D>} */
+const paths = new WeakMap();
+
+/** Closed rings as one path, built once. @param {Point[][]} [rings] */
+export function ringsPath(rings = []) {
+  let path = paths.get(rings);
+  if (!path) {
+    path = new Path2D();
+    for (const ring of rings) polyline(ring, path).closePath();
+    paths.set(rings, path);
+  }
+  return path;
+}

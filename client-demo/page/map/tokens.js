@@ -1,0 +1,87 @@
+/** Creatures. The party is drawn solid, others hollow; a dashed edge hides, and a marker stands for what is not seen. */
+
+import { initials, inParty, isHiding, isPlaced, titleOf } from "../things.js";
+import { INK } from "./pen.js";
+
+/** @import {Pen} from "./pen.js" */
+/** @import {Placed, Scene, Token} from "../types.js" */
+
+/** In pixels. @param {Token} token @param {number} zoom */
+export const tokenRadius = (token, zoom) => Math.max(5, (token.size ?? 5) * zoom * 0.44);
+
+/** @param {Pen} pen @param {Scene} scene @param {(asset?: string | null) => ImageBitmap | undefined} picture */
+export function drawTokens(pen, scene, picture) {
+  const { camera } = pen;
+  const shown = scene.tokens
+    .filter(isPlaced)
+    .filter((token) => camera.shows(token.at, tokenRadius(token, camera.zoom) + 60));
+  shown.sort((a, b) => (b.size ?? 5) - (a.size ?? 5));
+  for (const token of shown) drawToken(pen, scene, token, picture(token.image));
+  for (const token of shown) {
+    const radius = tokenRadius(token, camera.zoom);
+    const crowded = shown.some((other) => other !== token && underLabel(other, token, radius, camera.zoom));
+    if (radius < 12 || (crowded && token.level !== "located" && token.level !== "aware")) continue;
+    pen.text(caption(scene, token), token.at, { down: radius + 11, plate: true });
+  }
+}
+
+/** Whether `other` stands where the name under `token` would go. @param {Placed} other @param {Placed} token @param {number} radius @param {number} zoom */
+function underLabel(other, token, radius, zoom) {
+  const [dx, dy] = [(other.at[0] - token.at[0]) * zoom, (other.at[1] - token.at[1]) * zoom];
+  return dy > 0 && dy < radius + 14 + tokenRadius(other, zoom) && Math.abs(dx) < tokenRadius(other, zoom) + 12;
+}
+
+/** @param {Scene} scene @param {Token} token */
+function caption(scene, token) {
+  const name = titleOf(scene, token.id);
+  if (token.level === "located") return `${name}, unseen`;
+  if (token.level === "aware") return "Last known";
+  return token.staged ? `${name} (staged)` : name;
+}
+
+/** @param {Pen} pen @param {Scene} scene @param {Placed} token @param {ImageBitmap} [picture] */
+export function drawToken(pen, scene, token, picture) {
+  const { at, level, conditions = [] } = token;
+  const radius = tokenRadius(token, pen.camera.zoom);
+  if (level === "located" || level === "aware") {
+    const colour = level === "located" ? INK.gold : INK.faint;
+    pen.disc(at, radius, { fill: `${INK.night}a0`, edge: colour, dash: [2, 5] });
+    pen.sign(level === "located" ? "ear" : "help", at, radius * 1.15, colour);
+    return;
+  }
+  const ours = inParty(scene, token.id);
+  const colour = ours ? INK.party : token.bystander || token.staged ? INK.faint : INK.foe;
+  const hiding = isHiding(token);
+  const context = pen.context;
+  const alpha = context.globalAlpha;
+  if (token.staged || conditions.includes("dead")) context.globalAlpha *= 0.55;
+  pen.disc(at, radius + 2, { fill: `${INK.night}90` });
+  pen.disc(at, radius, { fill: ours ? colour : "#251c20" });
+  if (picture) {
+    context.save();
+    context.clip();
+    const side = Math.min(picture.width, picture.height);
+    const [left, top] = [(picture.width - side) / 2, (picture.height - side) / 2];
+    context.drawImage(picture, left, top, side, side, -radius, -radius, 2 * radius, 2 * radius);
+    context.restore();
+  } else if (radius >= 9) {
+    pen.text(initials(titleOf(scene, token.id)), at, { size: radius * 0.8, colour: ours ? INK.night : INK.text });
+  }
+  pen.disc(at, radius + (ours && hiding ? 3 : 0), { edge: colour, width: 2, dash: hiding ? [4, 5] : [] });
+  if (token.facing != null) {
+    const angle = (token.facing * Math.PI) / 180;
+    pen.disc(at, 3, { fill: INK.text, nudge: [Math.cos(angle) * radius, Math.sin(angle) * radius] });
+  }
+  if (radius >= 11) {
+    const [size, out] = [Math.min(9, radius * 0.48), radius * 0.8];
+    if (hiding) pen.badge("hide", at, size, INK.text, [out, -out]);
+    if (token.light && token.light.on !== false) pen.badge("flame", at, size, INK.gold, [-out, -out]);
+    if (conditions.length) pen.badge(conditions.includes("dead") ? "close" : "clue", at, size, INK.secret, [out, out]);
+  }
+  context.globalAlpha = alpha;
+}
+
+/** A ring around what is chosen. @param {Pen} pen @param {Placed} token */
+export function ringToken(pen, token) {
+  pen.disc(token.at, tokenRadius(token, pen.camera.zoom) + 5, { edge: INK.text, width: 2 });
+}

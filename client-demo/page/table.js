@@ -1,0 +1,95 @@
+/** What the GM's screen and the player's view share: the connection, the scene on show, and its map. */
+
+import { Board } from "./map/board.js";
+import { Spotlight } from "./map/spotlight.js";
+import { iconButton } from "./ui/controls.js";
+import { h } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { refresh } from "./ui/refresh.js";
+
+/** @import {Client} from "../client/client.js" */
+/** @import {Results} from "../client/protocol.js" */
+/** @import {Json, Scene} from "./types.js" */
+
+const TOAST_MS = 7000;
+
+export class Table {
+  sceneId = "";
+  #toast = "";
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #toastTimer;
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.client = client;
+    this.board = new Board(client);
+    this.spotlight = new Spotlight(this.board);
+    for (const name of /** @type {const} */ (["scene", "scene-closed", "outline"])) client.on(name, refresh);
+    client.on("update", (live, events) => {
+      if (live === this.live) this.spotlight.follow(events);
+      refresh();
+    });
+  }
+
+  get live() {
+    return this.client.scenes.get(this.sceneId);
+  }
+
+  /** The scene on show. Only for code that runs while there is one. */
+  get scene() {
+    return /** @type {Scene} */ (this.live?.snapshot);
+  }
+
+  /** Differs whenever an answer about the scene may. */
+  get version() {
+    return [this.sceneId, this.live?.epoch, this.live?.seq, this.client.status];
+  }
+
+  /**
+   * Send a command now or not at all: one that ran minutes later, on reconnecting, would surprise everybody.
+   * @template {keyof Results} T @param {T} type @param {Json} [fields] @returns {Promise<Results[T]>}
+   */
+  async call(type, fields) {
+    if (this.client.status !== "online") throw new Error("You are offline, so nothing was sent.");
+    return this.client.send(type, /** @type {any} */ (fields));
+  }
+
+  /** Send a command on the scene on show. @template {keyof Results} T @param {T} type @param {Json} [fields] */
+  send(type, fields) {
+    return this.call(type, { scene: this.sceneId, ...fields });
+  }
+
+  /** Say for a moment how something went. @param {string} text */
+  tell(text) {
+    this.#toast = text;
+    clearTimeout(this.#toastTimer);
+    if (text) this.#toastTimer = setTimeout(() => this.tell(""), TOAST_MS);
+    refresh();
+  }
+
+  /** The map, with its zoom buttons. */
+  map() {
+    const { board } = this;
+    return [
+      h(".canvases", { holds: board.element }),
+      h(
+        ".zoom.plate",
+        { role: "group", "aria-label": "Zoom" },
+        iconButton("plus", "Zoom in", () => board.camera.zoomBy(1.4)),
+        iconButton("minus", "Zoom out", () => board.camera.zoomBy(1 / 1.4)),
+        iconButton("fit", "Fit to the screen", () => board.fit()),
+      ),
+    ];
+  }
+
+  /** Passing news, and the notice that the connection is down. */
+  news() {
+    const offline = this.client.status !== "online";
+    return h(
+      ".news",
+      { role: "status" },
+      offline && h("p.offline.plate", null, icon("offline"), "Offline. Reconnecting…"),
+      this.#toast && h("p.toast.plate", null, this.#toast),
+    );
+  }
+}

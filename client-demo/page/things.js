@@ -1,0 +1,93 @@
+/** Looking things up in a snapshot, and what to call them. */
+
+import { nameOf } from "../client/wording.js";
+
+/** @import {Item, Placed, Scene, Token} from "./types.js" */
+
+export const KINDS = /** @type {const} */ (["tokens", "lights", "objects", "zones", "walls"]);
+
+/** Works `make` out once for each value that it is given. @template {object} K, V @param {(key: K) => V} make */
+export function memo(make) {
+  /** @type {WeakMap<K, V>} */
+  const known = new WeakMap();
+  return (/** @type {K} */ key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return /** @type {V} */ (known.get(key));
+  };
+}
+
+const byId = memo((/** @type {{id: string}[]} */ list) => new Map(list.map((thing) => [thing.id, thing])));
+
+/** @param {Scene} scene @param {string} id */
+export function itemOf(scene, id) {
+  const kind = KINDS.find((each) => byId(scene[each]).has(id));
+  return kind && /** @type {Item} */ ({ kind, thing: byId(scene[kind]).get(id) });
+}
+
+/** @param {Scene} scene @param {string} id */
+export const tokenOf = (scene, id) => /** @type {Placed | undefined} */ (byId(scene.tokens).get(id));
+
+/** @param {Token} token @returns {token is Placed} */
+export const isPlaced = (token) => Boolean(token.at);
+
+/** @param {Token} token */
+export const isHiding = (token) => token.hide != null && token.hide !== false;
+
+/** @param {Token} token */
+export const groupOf = (token) => token.group ?? token.id;
+
+const partyAmong = memo((/** @type {Token[]} */ tokens) => {
+  const groups = new Set(["party", ...tokens.filter((token) => token.mine || token.seats?.length).map(groupOf)]);
+  return tokens.filter((token) => groups.has(groupOf(token))).filter(isPlaced);
+});
+
+/** The group named `party`, and every group in which a seat holds a token. @param {Scene} scene */
+export const partyOf = (scene) => partyAmong(scene.tokens);
+
+/** @param {Scene} scene @param {string} id */
+export const inParty = (scene, id) => byId(partyOf(scene)).has(id);
+
+/** The groups that have a name. @param {Scene} scene */
+export const groupsOf = (scene) => [...new Set(scene.tokens.flatMap((token) => token.group ?? []))].sort();
+
+/** A name for a heading, a list or the map. @param {Scene} scene @param {string} id */
+export function titleOf(scene, id) {
+  const item = itemOf(scene, id);
+  if (!item) return scene.triggers.find((trigger) => trigger.id === id)?.name ?? id;
+  const { kind, thing } = item;
+  if (thing.name) return thing.name;
+  if (kind === "lights" || kind === "zones") return thing.id;
+  const name = kind === "walls" && !thing.door ? "a wall" : nameOf(scene, id);
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+/** Ids with their names, for a list of choices. @param {Scene} scene @param {{id: string}[]} things @returns {[string, string][]} */
+export function named(scene, things) {
+  const titles = things.map(({ id }) => titleOf(scene, id));
+  const counts = new Map();
+  for (const title of titles) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return things.map(({ id }, i) => [id, counts.get(titles[i]) > 1 ? `${titles[i]} (${id})` : titles[i]]);
+}
+
+/** @param {string} name */
+export function initials(name) {
+  const words = name
+    .replace(/^(an?|the) /i, "")
+    .trim()
+    .split(/\s+/);
+  const letters = words.length > 1 ? words.map((word) => [...word][0]) : [...(words[0] ?? "")];
+  return (letters[0] ?? "?").toUpperCase() + ((words.length > 1 ? letters.at(-1) : letters[1]) ?? "");
+}
+
+/** An id that reads like `name`, numbered if that is `taken`. @param {string} name @param {(id: string) => unknown} taken */
+export function freshId(name, taken) {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-")
+      .slice(0, 40) ?? "thing";
+  let id = stem;
+  for (let n = 2; taken(id); n++) id = `${stem}-${n}`;
+  return id;
+}

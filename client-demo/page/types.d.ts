@@ -1,0 +1,56 @@
+import type { KnownToken, Light, SceneObject, Shine, Snapshot, Wall, Zone } from "../client/protocol.js";
+import type { Memory } from "./map/memory.js";
+import type { Pen } from "./map/pen.js";
+
+export type { Light, SceneObject, Wall, Zone };
+export type Point = [number, number];
+export type Scene = Snapshot;
+export type Token = KnownToken;
+export type Placed = Token & { at: Point };
+// biome-ignore lint/suspicious/noExplicitAny: forms and patches hold whatever a schema allows, and the server checks them
+export type Json = Record<string, any>;
+
+/** Something on the map, and the list that holds it. */
+export type Item =
+  | { kind: "tokens"; thing: Placed }
+  | { kind: "lights"; thing: Light }
+  | { kind: "objects"; thing: SceneObject }
+  | { kind: "walls"; thing: Wall }
+  | { kind: "zones"; thing: Zone };
+
+/** What the map shows: every light, for those who see everything, or else the ground in sight. */
+export interface Sight {
+  scene: Scene;
+  shines?: Map<string, Shine>;
+  visible?: Point[][] | null;
+  clear?: Point[][] | null;
+  memory?: Memory;
+}
+
+export interface Keys {
+  shiftKey: boolean;
+  altKey: boolean;
+}
+
+export interface Drag {
+  move(point: Point, keys: Keys): void;
+  drop(): unknown;
+}
+
+/** What the pointer and the keyboard do on the map. */
+export interface Tool {
+  /** A press that may become a drag. Without one, dragging pans. */
+  grab?(point: Point, keys: Keys): Drag | undefined;
+  tap?(point: Point, keys: Keys): unknown;
+  /** A right click or a long press. */
+  inspect?(point: Point): unknown;
+  hover?(point: Point, keys: Keys): void;
+  /** An arrow key. Gives the point to keep in view, or nothing to let the cursor move. */
+  step?(way: Point): Point | undefined;
+  /** What Enter does in place of a tap, while there is something to confirm. */
+  confirm?: (() => unknown) | undefined;
+  /** Gives whether there was anything to cancel. */
+  cancel?(): boolean;
+  draw?(pen: Pen): void;
+  readonly hint?: string;
+}

@@ -1,0 +1,36 @@
+/** Shows a failure beside the control, or the spot on the map, that caused it. */
+
+/** @typedef {Element | {x: number, y: number}} Anchor */
+
+const note = document.createElement("div");
+note.className = "complaint";
+note.popover = "manual";
+note.setAttribute("role", "alert");
+
+/** Run an action, and if it fails, say why at `anchor`. @param {Anchor} anchor @param {() => unknown} action */
+export async function guard(anchor, action) {
+  try {
+    await action();
+  } catch (error) {
+    complain(anchor, error instanceof Error ? error.message : String(error));
+    if (error instanceof TypeError || error instanceof ReferenceError) reportError(error);
+  }
+}
+
+/** @param {Anchor} anchor @param {string} message */
+function complain(anchor, message) {
+  // Everything outside a modal dialog is inert, so the note goes inside it to be read out.
+  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  (dialog ?? document.body).append(note);
+  note.textContent = message;
+  note.showPopover();
+  const target = anchor instanceof HTMLFormElement ? (anchor.querySelector("[type=submit]") ?? anchor) : anchor;
+  let box = target instanceof Element ? target.getBoundingClientRect() : new DOMRect(target.x, target.y + 12);
+  if (!box.x && !box.y) box = new DOMRect(innerWidth / 2, 64);
+  const { width, height } = note.getBoundingClientRect();
+  const below = box.bottom + height + 16 < innerHeight;
+  note.style.left = `${Math.max(8, Math.min(box.x + (box.width - width) / 2, innerWidth - width - 8))}px`;
+  note.style.top = `${Math.max(8, below ? box.bottom + 8 : box.top - height - 8)}px`;
+}
+
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => note.remove(), true);

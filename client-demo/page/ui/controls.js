@@ -1,0 +1,104 @@
+/** The buttons, menus and notices that every panel is made of. */
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {IconName} from "./icons.js" */
+/** @typedef {(event: any) => unknown} Handler */
+/** @typedef {Record<string, any>} Props */
+
+/** @param {IconName | null} sign @param {string} label @param {Handler | null} onclick @param {Props} [props] */
+export function button(sign, label, onclick, props) {
+  return h("button.button", { type: "button", onclick, ...props }, sign && icon(sign), h("span", null, label));
+}
+
+/** @param {IconName} sign @param {string} label @param {Handler | null} onclick @param {Props} [props] */
+export function iconButton(sign, label, onclick, props) {
+  return h("button.round", { type: "button", onclick, "aria-label": label, "data-tip": label, ...props }, icon(sign));
+}
+
+/**
+ * One choice among a few.
+ * @template {string} T
+ * @param {string} label @param {[T, string, IconName?][]} options @param {T | undefined} chosen
+ * @param {(value: T) => unknown} choose
+ */
+export function segments(label, options, chosen, choose) {
+  return h(
+    ".segments",
+    { role: "group", "aria-label": label },
+    options.map(([value, text, sign]) =>
+      button(sign ?? null, text, () => choose(value), { "aria-pressed": value === chosen }),
+    ),
+  );
+}
+
+/**
+ * A button that opens a list of others. The browser closes it on Escape or a click elsewhere.
+ * @param {string} id @param {IconName | null} sign @param {string} label @param {Child} items @param {Props} [props]
+ */
+export function menu(id, sign, label, items, props) {
+  /** @param {Event & {currentTarget: HTMLElement}} event */
+  const place = ({ currentTarget: list }) => {
+    const { left, top, bottom } = /** @type {Element} */ (list.previousElementSibling).getBoundingClientRect();
+    const below = bottom < innerHeight * 0.6;
+    const x = `${Math.min(left, innerWidth - 268)}px`;
+    list.style.inset = below ? `${bottom + 6}px auto auto ${x}` : `auto auto ${innerHeight - top + 6}px ${x}`;
+    list.style.maxHeight = `${(below ? innerHeight - bottom : top) - 16}px`;
+  };
+  /** @param {Event & {currentTarget: HTMLElement}} event */
+  const close = (event) => event.currentTarget.hidePopover();
+  const face = [sign && icon(sign), h("span", null, label), icon("down")];
+  return [
+    h("button.button.quiet", { type: "button", key: id, popovertarget: id, ...props }, face),
+    h(".menu", { id, key: id, popover: "auto", onbeforetoggle: place, onclick: close }, items),
+  ];
+}
+
+/** A part of a panel that folds away. @param {string} title @param {Child} body @param {boolean} [open] */
+export function fold(title, body, open) {
+  return h("details.fold", { key: title, open }, h("summary", null, title, icon("down")), h(".stack", null, body));
+}
+
+/** What a panel says while it has nothing to list. @param {IconName} sign @param {string} title @param {...Child} body */
+export function empty(sign, title, ...body) {
+  return h(".empty", null, icon(sign), h("h3", null, title), body);
+}
+
+/** @param {IconName} sign @param {...Child} body */
+export function notice(sign, ...body) {
+  return h(".notice", { role: "status" }, icon(sign), h("div", null, body));
+}
+
+/** @param {...Child} text */
+export function hint(...text) {
+  return h("p.hint", null, text);
+}
+
+/** Text to take elsewhere, with a button that copies it. @param {string} label @param {string} text */
+export function copyable(label, text) {
+  /** @param {Event & {currentTarget: HTMLElement}} event */
+  const copy = async ({ currentTarget }) => {
+    /** @type {HTMLInputElement} */ (currentTarget.previousElementSibling).select();
+    // Browsers offer the clipboard only on localhost and over HTTPS.
+    if (!navigator.clipboard) throw new Error("The text is selected: copy it with Ctrl+C or ⌘C.");
+    await navigator.clipboard.writeText(text);
+    /** @type {Element} */ (currentTarget.lastElementChild).textContent = "Copied";
+  };
+  return h(
+    ".row",
+    null,
+    h("input", { readonly: true, value: text, "aria-label": label }),
+    button("copy", "Copy", copy),
+  );
+}
+
+/** Ask for a file. @param {string} accept @returns {Promise<File | undefined>} */
+export function chooseFile(accept) {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(input.files?.[0]);
+    input.click();
+  });
+}

@@ -1,0 +1,87 @@
+/** Modal dialogs. The browser traps focus, closes them on Escape and gives focus back. */
+
+import { button, iconButton } from "./controls.js";
+import { h, render } from "./dom.js";
+import { fields, merge } from "./fields.js";
+import { keepCurrent, refresh } from "./refresh.js";
+
+/** @import {Child} from "./dom.js" */
+/** @import {Field} from "./fields.js" */
+
+/** Show `body`, kept current, until it is closed. @param {string} title @param {(close: () => void) => Child} body */
+export function openDialog(title, body) {
+  const dialog = document.createElement("dialog");
+  const close = () => dialog.close();
+  dialog.setAttribute("aria-label", title);
+  document.getElementById("dialogs")?.append(dialog);
+  const content = document.createElement("div");
+  dialog.append(content);
+  const stop = keepCurrent(() =>
+    render(
+      content,
+      h("h2", null, title),
+      h(".stack", null, body(close)),
+      iconButton("close", "Close", close, { class: "corner", "data-tip": null }),
+    ),
+  );
+  dialog.onclose = () => {
+    stop();
+    dialog.remove();
+  };
+  dialog.showModal();
+  return close;
+}
+
+/**
+ * A dialog that collects values and acts on them. It closes when `act` succeeds, unless that returns something to
+ * show in the form's place.
+ * @param {{
+ *   title: string, verb: string, intro?: Child, values?: any, danger?: boolean,
+ *   fields?: Field[] | ((values: any) => Field[]), extra?: (values: any, edit: (patch: any) => void) => Child,
+ *   act: (values: any) => Promise<Child | void>,
+ * }} form
+ */
+export function openForm(form) {
+  let values = form.values ?? {};
+  let busy = false;
+  /** @type {Child | void} */
+  let outcome;
+  /** @param {any} patch */
+  const edit = (patch) => {
+    values = merge(values, patch);
+    refresh();
+  };
+  openDialog(form.title, (close) => {
+    if (outcome) return [outcome, h("footer", null, button(null, "Done", close, { class: "primary" }))];
+    /** @param {Event} event */
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      if (busy) return;
+      busy = true;
+      outcome = await form.act(values).finally(() => {
+        busy = false;
+      });
+      if (outcome) refresh();
+      else close();
+    };
+    const specs = typeof form.fields === "function" ? form.fields(values) : (form.fields ?? []);
+    return h(
+      "form.stack",
+      { onsubmit },
+      form.intro && h("p.hint", null, form.intro),
+      fields(specs, values, edit),
+      form.extra?.(values, edit),
+      h(
+        "footer",
+        null,
+        button(null, "Cancel", close, { class: "quiet" }),
+        button(null, form.verb, null, { type: "submit", class: form.danger ? "danger" : "primary" }),
+      ),
+    );
+  });
+}
+
+/** Ask before something that cannot be undone. @param {string} title @param {string} intro @param {string} verb @param {() => Promise<unknown>} act */
+export function confirmFirst(title, intro, verb, act) {
+  openForm({ title, intro, verb, danger: true, act: async () => void (await act()) });
+}

@@ -1,0 +1,145 @@
+/** Forms from a list of fields. Each edit is reported as a JSON Merge Patch, in which null clears. */
+
+import { h } from "./dom.js";
+
+/**
+ * @typedef {object} Field
+ * @property {string} key A dotted path into the values.
+ * @property {string} label
+ * @property {"text" | "prose" | "number" | "toggle" | "choice" | "choices" | "words" | "numbers" | "pairs"} kind
+ * @property {[any, string][]} [options] Values and their labels, for `choice` and `choices`.
+ * @property {any} [fallback] What holds while the field is unset.
+ * @property {string} [blank] What to show while it is unset.
+ * @property {string} [hint]
+ * @property {boolean} [wide]
+ * @property {boolean} [required]
+ */
+
+/** @param {Field["kind"]} kind */
+const maker =
+  (kind) =>
+  /** @param {string} key @param {string} label @param {Partial<Field>} [more] @returns {Field} */
+  (key, label, more) => ({ key, label, kind, ...more });
+
+export const text = maker("text");
+export const prose = maker("prose");
+export const number = maker("number");
+export const toggle = maker("toggle");
+export const words = maker("words");
+export const numbers = maker("numbers");
+
+/** @param {string} key @param {string} label @param {(string | [any, string])[]} options @param {Partial<Field>} [more] @returns {Field} */
+export function choice(key, label, options, more) {
+  const labelled = options.map((option) => (Array.isArray(option) ? option : [option, plainWords(option)]));
+  return { key, label, kind: "choice", options: /** @type {[any, string][]} */ (labelled), ...more };
+}
+
+/** @type {typeof choice} */
+export const choices = (key, label, options, more) => choice(key, label, options, { kind: "choices", ...more });
+
+/** `fast-pace` as "Fast pace". @param {unknown} name */
+export function plainWords(name) {
+  const spaced = String(name).replace(/[-_]/g, " ");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
+
+/** Apply a JSON Merge Patch to a copy. @param {any} target @param {any} patch @returns {any} */
+export function merge(target, patch) {
+  if (typeof patch !== "object" || Array.isArray(patch)) return patch;
+  const merged = { ...target };
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) delete merged[key];
+    else merged[key] = merge(merged[key], value);
+  }
+  return merged;
+}
+
+/** @param {Field[]} specs @param {any} values @param {(patch: any) => unknown} edit */
+export function fields(specs, values, edit) {
+  if (!specs.length) return null;
+  const rows = specs.map((field) => {
+    const path = field.key.split(".");
+    const value = path.reduce((within, key) => within?.[key], values);
+    return row(field, value, (next) => edit(path.reduceRight((inner, key) => ({ [key]: inner }), next)));
+  });
+  return h(".fields", null, rows);
+}
+
+/** @param {Field} field @param {any} value @param {(value: any) => unknown} set */
+function row(field, value, set) {
+  const { key, label, kind } = field;
+  const help = field.hint && h("small", null, field.hint);
+  if (kind === "toggle") {
+    const onchange = (/** @type {any} */ event) => set(event.target.checked);
+    const box = h("input", { type: "checkbox", checked: Boolean(value ?? field.fallback), onchange });
+    return h("label.toggle.wide", { key }, box, h("span", null, label, help));
+  }
+  if (kind === "choices") {
+    const chips = pills(field.options ?? [], value ?? field.fallback ?? [], set);
+    return h(".field.wide", { key, role: "group", "aria-label": label }, h("span", null, label), chips, help);
+  }
+  const wide = field.wide || (field.hint?.length ?? 0) > 44 || kind === "prose" || kind === "pairs";
+  return h(
+    ".field",
+    { key, class: wide && "wide" },
+    h("label", null, h("span", null, label), input(field, value, set)),
+    help,
+  );
+}
+
+/** @param {[any, string][]} options @param {any[]} chosen @param {(value: any[]) => unknown} set */
+function pills(options, chosen, set) {
+  const all = options.map(([value, label]) => {
+    const on = chosen.includes(value);
+    const onclick = () => set(on ? chosen.filter((other) => other !== value) : [...chosen, value]);
+    return h("button.pill", { type: "button", "aria-pressed": on, onclick }, label);
+  });
+  return h(".pills", null, all);
+}
+
+/** @param {Field} field @param {any} value @param {(value: any) => unknown} set */
+function input(field, value, set) {
+  const { kind, required, fallback } = field;
+  if (kind === "choice") {
+    const options = [...(field.options ?? [])];
+    if (fallback === undefined && (!required || value == null)) options.unshift([null, field.blank ?? "None"]);
+    const current = value ?? fallback ?? null;
+    if (!options.some(([option]) => option === current)) options.push([current, String(current)]);
+    const onchange = (/** @type {any} */ event) => set(options[event.target.selectedIndex]?.[0]);
+    const list = options.map(([option, label]) => h("option", { value: option ?? "" }, label));
+    return h("select", { value: current ?? "", required, onchange, "aria-label": field.label }, list);
+  }
+  const onchange = (/** @type {any} */ { target }) => {
+    if (target.validity.badInput) throw new Error("That is not a number.");
+    return set(target.value.trim() ? parse(kind, target.value.trim(), value) : null);
+  };
+  const props = { value: spell(value), placeholder: field.blank ?? spell(fallback), required, onchange };
+  if (kind === "prose") return h("textarea", { ...props, rows: 3 });
+  return h("input", { ...props, autocomplete: "off", ...(kind === "number" && { type: "number", step: "any" }) });
+}
+
+/** @param {any} value @returns {string} */
+function spell(value) {
+  if (value == null) return "";
+  if (typeof value !== "object") return String(value);
+  return (Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join(": "))).join(", ");
+}
+
+/** @param {Field["kind"]} kind @param {string} typed @param {any} before */
+function parse(kind, typed, before) {
+  const parts = typed.split(kind === "numbers" ? /[\s,]+/ : /\s*,\s*/).filter(Boolean);
+  if (kind === "number") return Number(typed);
+  if (kind === "words") return parts;
+  if (kind === "numbers") {
+    const odd = parts.find((part) => !Number.isFinite(Number(part)));
+    if (odd) throw new Error(`“${odd}” is not a number.`);
+    return parts.map(Number);
+  }
+  if (kind !== "pairs") return typed;
+  const pairs = parts.map((part) => {
+    const [, name, value = ""] = /^(.+?)\s*[:=]\s*(.+)$/.exec(part) ?? [];
+    if (!name) throw new Error(`Write “${part}” as a name, a colon and a value.`);
+    return [name, Number.isFinite(Number(value)) ? Number(value) : value];
+  });
+  return Object.fromEntries([...Object.keys(before ?? {}).map((name) => [name, null]), ...pairs]);
+}

@@ -1,0 +1,54 @@
+/** Form fields from the JSON Schemas that rule systems publish, so that a house rule gets its forms for nothing. */
+
+import { choice, choices, plainWords } from "./fields.js";
+
+/** @import {Field} from "./fields.js" */
+
+/** @param {any} schema @param {string} under The path to the values that it describes. @returns {Field[]} */
+export function schemaFields(schema, under) {
+  /** @param {any} node @returns {any} */
+  const resolve = (node) => {
+    const { $ref, anyOf, ...rest } = node;
+    if ($ref) return { ...resolve(schema.$defs[$ref.split("/").pop()]), description: undefined, ...rest };
+    return anyOf ? { ...resolve(anyOf.find((/** @type {any} */ one) => one.type !== "null")), ...rest } : node;
+  };
+
+  /** @param {any} parent @param {string} path @param {string} prefix @returns {Field[]} */
+  const walk = (parent, path, prefix) =>
+    Object.entries(parent?.properties ?? {}).flatMap(([name, raw]) => {
+      const node = resolve(raw);
+      const key = `${path}.${name}`;
+      const label = plainWords(prefix + name);
+      if (node.properties) return walk(node, key, `${prefix}${name}: `);
+      const more = {
+        fallback: node.default ?? undefined,
+        hint: node.description?.replaceAll("`", ""),
+        required: !prefix && parent.required?.includes(name),
+      };
+      const item = resolve(node.items ?? node.prefixItems?.[0] ?? {});
+      if (node.enum) return choice(key, label, node.enum, more);
+      if (item.enum) return choices(key, label, item.enum, more);
+      if (node.type === "boolean" && node.default === null) {
+        return choice(
+          key,
+          label,
+          [
+            [true, "Yes"],
+            [false, "No"],
+          ],
+          { ...more, blank: "Not set" },
+        );
+      }
+      return { key, label, kind: kindOf(node.type, item.type), ...more };
+    });
+
+  return walk(schema, under, "");
+}
+
+/** @param {string} type @param {string} itemType @returns {Field["kind"]} */
+function kindOf(type, itemType) {
+  if (type === "array") return itemType === "string" ? "words" : "numbers";
+  if (type === "integer" || type === "number") return "number";
+  if (type === "object") return "pairs";
+  return type === "boolean" ? "toggle" : "text";
+}
