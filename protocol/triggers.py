@@ -1,27 +1,231 @@
 """Triggers: what the GM wants done when something happens."""
 
-from typing import Annotated, Literal
+import difflib
+import json
+import re
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 
-from protocol.base import Feet, Id, Json, LevelName, Name, Record, Total, doc
+from protocol import limits
+from protocol.base import AnyCase, Feet, Id, Json, LevelName, Name, Record, Total, doc
+from protocol.errors import Refusal
+
+PLACEHOLDER = re.compile(r"\{(observer|subject|group)\}")
+
+Cause = Literal[
+    "entered-zone",
+    "left-zone",
+    "came-within",
+    "first-sight",
+    "light-changed",
+    "hidden-creature-detected",
+    "hidden-object-detected",
+    "awareness-changed",
+    "presence-sensed",
+    "trap-sprung",
+    "door-changed",
+    "token-moved",
+    "creature-hid",
+    "creature-unhid",
+    "attack-made",
+    "attempt-made",
+    "perception-misread",
+    "tailing-progressed",
+    "combat-started",
+    "things-changed",
+    "things-removed",
+    "scene-changed",
+    "whisper",
+    "custom",
+    "trigger-fired",
+    "trigger-failed",
+]
+CommandType = Literal[
+    "put",
+    "remove",
+    "set-scene",
+    "set-door",
+    "move",
+    "transfer",
+    "hide",
+    "unhide",
+    "search",
+    "attack",
+    "noise",
+    "point-out",
+    "attempt",
+    "reveal",
+    "conceal",
+    "clear-override",
+    "forget",
+    "queue-rolls",
+    "allow-rolls",
+    "start-combat",
+    "next-round",
+    "end-combat",
+    "new-outing",
+    "check",
+    "generate",
+]
+Words = Annotated[str, Field(min_length=1, max_length=limits.TEXT)]
+
+_ALL = frozenset(get_args(Cause))
+WITH_TOKEN = _ALL - {"combat-started", "things-changed", "things-removed", "scene-changed", "trigger-failed"}
+"""The events that can have a token concerned."""
+WITH_SUBJECT = _ALL - {
+    *("entered-zone", "left-zone", "light-changed", "token-moved", "attempt-made"),
+    *("combat-started", "scene-changed", "whisper"),
+}
+_APPLIES = {
+    "observer": WITH_TOKEN,
+    "group": WITH_TOKEN,
+    "zone": WITH_TOKEN,
+    "difficulty": WITH_TOKEN,
+    "subject": WITH_SUBJECT,
+    "tag": WITH_TOKEN | WITH_SUBJECT,
+    "level": {"hidden-creature-detected", "hidden-object-detected", "awareness-changed", "came-within"},
+    "distance": {"came-within"},
+    "light": WITH_TOKEN,
+    "state": {"door-changed"},
+    "name": {"custom"},
+}
+_READERS = {"token": WITH_TOKEN, "group": WITH_TOKEN, "subject": WITH_SUBJECT}
+_NEEDS = {"entered-zone": "zone", "left-zone": "zone", "came-within": "distance"}
 
 
 class When(Record):
     """What sets a trigger off. Each field that is given narrows it."""
 
-    event: Annotated[
-        Id, doc("An event's type, or `entered-zone`, `left-zone`, `came-within`, `first-sight` or `light-changed`.")
-    ]
-    zone: Id | None = None
-    distance: Annotated[Feet | None, doc("For `came-within`: how near `subject`.")] = None
-    light: Annotated[Literal["bright", "dim", "dark"] | None, doc("For `light-changed`: the new light.")] = None
+    event: Annotated[Cause, AnyCase]
+    zone: Annotated[Id | None, doc("The zone entered or left. For other events, where the token concerned is.")] = None
+    distance: Annotated[Feet | None, doc("For `came-within`: from the mover's edge to the subject's centre.")] = None
+    light: Annotated[Literal["bright", "dim", "dark"] | None, AnyCase, doc("On the token concerned, now.")] = None
+    state: Annotated[Literal["closed", "open", "locked"] | None, AnyCase, doc("For `door-changed`.")] = None
+    name: Annotated[Id | None, doc("For `custom`: the event's name.")] = None
     observer: Annotated[Id | None, doc("The token concerned: the mover or the observer.")] = None
-    subject: Id | None = None
+    subject: Annotated[Id | None, doc("What it found, neared or acted on.")] = None
     group: Annotated[Id | None, doc("The group of the token concerned.")] = None
     tag: Annotated[Id | None, doc("A tag of the token concerned or of the subject.")] = None
-    level: LevelName | None = None
+    level: Annotated[LevelName | None, AnyCase, doc("Exactly what the token concerned has of the subject.")] = None
     difficulty: Annotated[Total | None, doc("Only if it would passively notice a clue of this concealment.")] = None
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.event in _NEEDS and getattr(self, _NEEDS[self.event]) is None:
+            raise ValueError(f"`{self.event}` needs `{_NEEDS[self.event]}`")
+        for field, events in _APPLIES.items():
+            if getattr(self, field) is not None and self.event not in events:
+                raise ValueError(f"`{field}` does not apply to `{self.event}`")
+        return self
+
+
+class WhisperAction(Record):
+    """Tell players, or the GM. `{observer}` and `{subject}` in the text become what each reader knows them as."""
+
+    type: Literal["whisper"]
+    text: Words
+    to: Annotated[
+        Literal["token", "group", "subject", "everyone", "gm"],
+        AnyCase,
+        doc("The seats of the token concerned, of its group, of the subject or of every token, or the GM alone."),
+    ] = "token"
+
+
+class HaltAction(Record):
+    """Stop the move in progress at the end of this step."""
+
+    type: Literal["halt"]
+
+
+class CustomAction(Record):
+    """Send subscribers a `custom` event."""
+
+    type: Literal["custom"]
+    name: Id
+    data: Annotated[Json, doc("Placeholders in its text become ids.")] = {}
+    public: Annotated[bool, doc("Players get it too. Its `data` can then hold no placeholder.")] = False
+
+    @model_validator(mode="after")
+    def _fit_to_send(self) -> Self:
+        try:
+            text = json.dumps(self.data, ensure_ascii=False, allow_nan=False)
+        except (TypeError, ValueError):
+            raise ValueError("`data` must be plain JSON") from None
+        if len(text) > limits.TEXT:
+            raise ValueError(f"`data` is at most {limits.TEXT:,} characters of JSON")
+        if self.public and (found := PLACEHOLDER.search(text)):
+            raise ValueError(f"a `public` event cannot hold {found[0]}, which would give players the GM's ids")
+        return self
+
+
+class WebhookAction(Record):
+    """Post to a target named in the server's settings."""
+
+    type: Literal["webhook"]
+    to: Id
+    text: Annotated[Words | None, doc("With placeholders, as in a whisper. By default, what happened.")] = None
+
+
+class CommandAction(Record):
+    """A command on this scene, without `id` and `scene`. An id may be `{observer}`, `{subject}` or `{group}`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: CommandType
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        """In a command, null clears a value, so it is kept."""
+        return data
+
+    @model_validator(mode="after")
+    def _well_formed(self) -> Self:
+        from protocol.catalog import parse_change  # Here, as commands hold triggers, which hold commands.
+
+        message = self.plain()
+        for field in ("id", "request", "scene"):
+            if field in message:
+                raise ValueError(f"leave out `{field}`; a trigger's command acts on its own scene")
+        try:
+            parse_change(message, "-")
+        except Refusal as refusal:
+            raise ValueError(refusal.message) from None
+        if found := PLACEHOLDER.search(message.get("text") or ""):
+            raise ValueError(f"text: every hearer gets the same words, so they cannot hold {found[0]}")
+        return self
+
+
+_OWN = ("whisper", "halt", "custom", "webhook")
+_TYPES = (*_OWN, *get_args(CommandType))
+
+
+def _known_type(action: Any) -> Any:
+    if isinstance(action, Record):
+        return action
+    if not isinstance(action, dict) or not isinstance(kind := action.get("type"), str):
+        raise ValueError("an action is a map with a `type`")
+    if kind not in _TYPES:
+        hint = "".join(f" (did you mean '{close}'?)" for close in difflib.get_close_matches(kind[:60], _TYPES, 1))
+        raise ValueError(f"a trigger cannot do {kind[:60]!r}{hint}")
+    return action
+
+
+def _tag(action: Any) -> str:
+    kind: str = action["type"] if isinstance(action, dict) else action.type
+    return kind if kind in _OWN else "command"
+
+
+Action = Annotated[
+    Annotated[WhisperAction, Tag("whisper")]
+    | Annotated[HaltAction, Tag("halt")]
+    | Annotated[CustomAction, Tag("custom")]
+    | Annotated[WebhookAction, Tag("webhook")]
+    | Annotated[CommandAction, Tag("command")],
+    Discriminator(_tag),
+    BeforeValidator(_known_type),
+]
 
 
 class Trigger(Record):
@@ -30,6 +234,24 @@ class Trigger(Record):
     id: Id
     name: Name | None = None
     enabled: bool = True
-    fires: Literal["once-per-token", "once", "always"] = "once-per-token"
+    fires: Annotated[Literal["once-per-token", "once", "always"], AnyCase] = "once-per-token"
     when: When
-    do: Annotated[list[Json], Field(min_length=1, max_length=20)]
+    do: Annotated[list[Action], Field(min_length=1, max_length=20)]
+    rearm: Annotated[bool, doc("In `put`: forget that it has fired. It is not kept.")] = False
+    missing: Annotated[
+        tuple[Id, ...],
+        Field(max_length=limits.THINGS["tokens"]),
+        doc("What it names that is not in the scene. The server keeps this current, and refuses any other absentee."),
+    ] = ()
+
+    @model_validator(mode="after")
+    def _has_what_it_uses(self) -> Self:
+        event = self.when.event
+        for number, action in enumerate(self.do):
+            used = PLACEHOLDER.findall(str(vars(action) | (action.model_extra or {})))
+            for name in used:
+                if event not in (WITH_SUBJECT if name == "subject" else WITH_TOKEN):
+                    raise ValueError(f"do[{number}]: `{event}` has no {{{name}}}")
+            if isinstance(action, WhisperAction) and event not in _READERS.get(action.to, _ALL):
+                raise ValueError(f"do[{number}]: `{event}` has no {action.to} to whisper to; give another `to`")
+        return self

@@ -1,0 +1,1 @@
+"""What happens by itself: triggers inside a command, and webhooks after it."""

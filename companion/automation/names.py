@@ -1,0 +1,107 @@
+"""The things that a trigger names, and the filling in of its placeholders for them."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from companion.engine import Scene
+from protocol.base import Json
+from protocol.scene import LISTS
+from protocol.triggers import PLACEHOLDER, CommandAction, Trigger
+
+_HIDEABLE = "token, object or secret door"
+_SUBJECTS = {
+    "came-within": "token, object, wall or light",
+    "first-sight": _HIDEABLE,
+    "awareness-changed": _HIDEABLE,
+    "perception-misread": _HIDEABLE,
+    "hidden-object-detected": "object or secret door",
+    "trap-sprung": "object",
+    "door-changed": "door",
+    "trigger-fired": "trigger",
+    "trigger-failed": "trigger",
+    "things-changed": "thing",
+    "things-removed": "thing",
+    "custom": "thing",
+}
+_FIELDS = {
+    **dict.fromkeys(("token", "tokens", "target", "observer"), "token"),
+    "subject": _HIDEABLE,
+    "object": "object or secret door",
+    "wall": "door",
+    "ids": "thing",
+}
+_TESTS: dict[str, Callable[[Scene, str], bool]] = {
+    _HIDEABLE: lambda scene, id: id in scene.slots,
+    "object or secret door": lambda scene, id: id in scene.slots and id not in scene.tokens,
+    "token, object, wall or light": lambda scene, id: scene.kind_of(id) in ("tokens", "objects", "walls", "lights"),
+    "door": lambda scene, id: id in scene.walls and scene.walls[id].door is not None,
+    "thing": lambda scene, id: scene.kind_of(id) is not None,
+}
+_REQUIRED = {
+    kind: {n for n, field in model.model_fields.items() if field.is_required()} for kind, model in LISTS.items()
+}
+
+
+class Mention(NamedTuple):
+    """An id that a trigger needs, where it says so, and what kind of thing it must be."""
+
+    id: str
+    field: str
+    what: str
+
+    def is_in(self, scene: Scene) -> bool:
+        return _TESTS[self.what](scene, self.id) if self.what in _TESTS else self.id in scene.tables[f"{self.what}s"]
+
+
+def mentions(trigger: Trigger) -> list[Mention]:
+    """All that must be in the scene for it to work. Placeholders, and what it puts there itself, are left out."""
+    when, made = trigger.when, set()
+    kinds = {"zone": "zone", "observer": "token", "subject": _SUBJECTS.get(when.event, "token")}
+    found = [Mention(id, f"when.{field}", what) for field, what in kinds.items() if (id := getattr(when, field))]
+    for number, action in enumerate(trigger.do):
+        if not isinstance(action, CommandAction):
+            continue
+        named = [(id, field, _FIELDS[field]) for field, id in ids_in(action)]
+        for kind, patch in patches_in(action):
+            if patch.keys() >= _REQUIRED[kind]:
+                made.add(patch["id"])
+            else:
+                named.append((patch["id"], kind, kind[:-1]))
+        found += [
+            Mention(id, f"do[{number}].{field}", what)
+            for id, field, what in named
+            if id not in made and not PLACEHOLDER.fullmatch(id)
+        ]
+    return found
+
+
+def ids_in(action: CommandAction) -> Iterator[tuple[str, str]]:
+    """Each field and id by which a command other than `put` names a thing."""
+    for field, value in (action.model_extra or {}).items() if action.type != "put" else ():
+        if field in _FIELDS and value:
+            yield from ((field, id) for id in ([value] if isinstance(value, str) else value))
+
+
+def patches_in(action: CommandAction) -> Iterator[tuple[str, Json]]:
+    """Each list and entry of a `put`."""
+    for kind, patches in (action.model_extra or {}).items() if action.type == "put" else ():
+        yield from ((kind, patch) for patch in patches or ())
+
+
+def aimed(action: CommandAction, one: Callable[[str], str], members: list[str]) -> Json:
+    """The command with ids in place of placeholders. `one` gives a placeholder's value, and `members` the group."""
+
+    def single(id: str) -> str:
+        return one(found[1]) if (found := PLACEHOLDER.fullmatch(id)) else id
+
+    def several(id: str) -> list[str]:
+        return members if id == "{group}" else [single(id)]
+
+    def filled(field: str, value: Any) -> Any:
+        if action.type == "put" and isinstance(value, list):
+            return [patch | {"id": id} for patch in value for id in several(patch["id"])]
+        if value is None or (field not in _FIELDS and field != "group"):
+            return value
+        return single(value) if isinstance(value, str) else [id for each in value for id in several(each)]
+
+    return {field: filled(field, value) for field, value in action.plain().items()}

@@ -1,0 +1,82 @@
+"""Where webhooks go. Targets come only from the server's settings, never from a scene."""
+
+import base64
+from typing import Annotated, Literal, Self
+
+import httpx
+from pydantic import SecretStr, model_validator
+
+from protocol.base import AnyCase, Id, Model, doc
+
+STATE_EVENTS = frozenset({"token-moved", "door-changed", "awareness-changed"})
+"""Those that only a view, kept current through every command, can give."""
+
+Subscribable = Literal[
+    "hidden-creature-detected",
+    "hidden-object-detected",
+    "presence-sensed",
+    "creature-hid",
+    "creature-unhid",
+    "trap-sprung",
+    "attack-made",
+    "attempt-made",
+    "perception-misread",
+    "tailing-progressed",
+    "combat-started",
+    "whisper",
+    "custom",
+    "trigger-fired",
+    "trigger-failed",
+    "undone",
+    "token-moved",
+    "door-changed",
+    "awareness-changed",
+]
+_KEY_BYTES = range(24, 65)
+
+
+class Target(Model):
+    """One `[webhooks.NAME]` table."""
+
+    url: SecretStr
+    format: Annotated[Literal["signed", "discord"], AnyCase]
+    secret: Annotated[SecretStr | None, doc("For `signed`: `whsec_` and 24 to 64 bytes in base64.")] = None
+    group: Annotated[Id | None, doc("It is told only what this group has perceived.")] = None
+    gm: Annotated[bool, doc("It is told everything.")] = False
+    events: Annotated[frozenset[Subscribable], doc("Sent besides triggers' `webhook` actions.")] = frozenset()
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.gm == (self.group is not None):
+            raise ValueError('say whose knowledge it gets: either `group = "NAME"` or `gm = true`')
+        if not _is_web_address(self.url.get_secret_value()):
+            raise ValueError("`url` must be an http or https address")
+        if self.format == "signed" and len(self.key) not in _KEY_BYTES:
+            raise ValueError("`secret` must be `whsec_` and then 24 to 64 random bytes in base64")
+        if self.format == "discord" and self.secret:
+            raise ValueError("a Discord target takes no `secret`")
+        if self.format == "discord" and (wordless := self.events & STATE_EVENTS):
+            raise ValueError(f"`{min(wordless)}` has no sentence, so only a `signed` target can get it")
+        return self
+
+    @property
+    def key(self) -> bytes:
+        """What it signs with; empty if `secret` is absent or not base64."""
+        try:
+            secret = self.secret.get_secret_value() if self.secret else ""
+            return base64.b64decode(secret.strip().removeprefix("whsec_"), validate=True)
+        except ValueError:
+            return b""
+
+    @property
+    def audience(self) -> str:
+        """Stamped on each letter, so that one written for the GM is never sent once the name is a group's."""
+        return f"{self.format} {'gm' if self.gm else f'group {self.group}'}"
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        url = httpx.URL(text.strip())
+    except (httpx.InvalidURL, ValueError):
+        return False
+    return url.scheme in ("http", "https") and bool(url.host) and 0 < (url.port or 1) < 2**16
