@@ -52,7 +52,7 @@ def contest(turn: Turn, subject: Hidden[Any], watchers: Sequence[Watcher[Any]], 
     """For watchers of one group."""
     stage, leader = turn.stage, turn.scene.slots[watchers[0].member.id]
     outing = turn.scene.play.get("outing", 0)
-    return Contest(subject, watchers, phase, lambda: [stage.member(slot) for slot in stage.allies(leader)], outing)
+    return Contest(subject, watchers, phase, lambda: [stage.member(slot) for slot in stage.company(leader)], outing)
 
 
 def is_open(turn: Turn, observer: Token, thing: Subject) -> bool:

@@ -6,7 +6,7 @@ all read these records; everything else in the engine is a cache, rebuilt from t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +44,8 @@ class Journal:
         """The inverse of the `slots` table."""
         self.records: list[Record] = []
         self.stale: defaultdict[str, set[Any]] = defaultdict(set)
+        self.on_write: Callable[[str, Any], None] | None = None
+        """Told of each kind and key that is written, for a cache outside the engine."""
 
     def set(self, kind: str, key: Any, value: Any) -> None:
         """Set a key, or delete it with None."""
@@ -85,6 +87,8 @@ class Journal:
         else:
             table[key] = value
         self.stale[kind].add(key)
+        if self.on_write:
+            self.on_write(kind, key)
 
     def _assign(self, id: str, old: int | None, new: int | None) -> None:
         # Stored rows hold net changes, so a slot's new owner may be written before its old one is struck out.

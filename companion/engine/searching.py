@@ -20,7 +20,7 @@ def search(turn: Turn, command: Search) -> Json:
     scene, stage, system = turn.scene, turn.stage, turn.stage.system
     leader = scene.slots[scene.in_play(command.token).id]
     slots = [leader]
-    for ally in stage.allies(leader) if command.group or system.counts_heads else ():
+    for ally in stage.company(leader) if command.group or system.counts_heads else ():
         if ally != leader and (system.counts_heads or turn.actor.gm or stage.things[ally].id in turn.actor.tokens):
             slots.append(ally)
     dice = {stage.things[slot].id: own_dice(turn, stage.token(slot), "search") for slot in slots}

@@ -186,6 +186,10 @@ class Stage:
         """Its whole group in play, in order of id."""
         return sorted(self.members[group_of(self.token(slot))], key=lambda other: self.things[other].id)
 
+    def company(self, slot: int) -> list[int]:
+        """Those who look and count heads with it: its allies, less other bystanders."""
+        return [ally for ally in self.allies(slot) if ally == slot or not self.token(ally).bystander]
+
     def body(self, token: Token, profile: Profile) -> Body:
         light = token.light or (_OUTLINE if "outlined" in token.conditions else None)
         if light and light.facing is None:
