@@ -1,0 +1,265 @@
+from itertools import product
+
+import pytest
+
+from tests.rules.table import DOOR, Table, alone, refused, token, zone
+
+PER = "per-netbook"
+D20 = range(1, 21)
+SENSES = ("Vision", "Hearing", "Smell", "Taste", "Touch")
+
+
+def dusk(x=50, stats=None, foe=None, **scene):
+    return Table(
+        PER, token("pc", stats=stats or {"per": 12}), token("foe", x, **foe or {}), **{"ambient": "dim"} | scene
+    )
+
+
+@pytest.mark.parametrize(
+    ("stats", "senses"),
+    [
+        ({"vision": 5, "hearing": 15}, [5, 15, 10, 10, 10]),
+        ({"vision": 6, "other": 14}, [6, 10, 14, 14, 14]),
+        ({"vision": 6, "other": 14, "specialty": "Smell"}, [6, 10, 14, 10, 10]),
+        ({"race": "Elf"}, [10] * 5),
+        ({"race": "gnome"}, [10] * 5),
+        ({"race": "Tinker Gnome"}, [11, 10, 10, 10, 10]),
+        ({"race": "dwarf"}, [10, 10, 10, 11, 10]),
+        ({"race": "halfling"}, [10, 10, 10, 11, 10]),
+        ({"race": "minotaur"}, [10, 10, 15, 10, 10]),
+        ({"race": "minotaur", "per": 23}, [23, 23, 25, 23, 23]),
+        ({"race": "orc"}, [10] * 5),
+        ({"age": "old"}, [9, 9, 10, 10, 10]),
+        ({"age": "venerable"}, [8, 8, 10, 10, 10]),
+        ({"eyes": 1, "ears": 0}, [8, 0, 10, 10, 10]),
+        ({"eyes": 0, "ears": 1}, [0, 8, 10, 10, 10]),
+    ],
+)
+def test_senses(stats, senses):
+    table = alone(PER, **stats)
+    assert [table.sheet()[sense] for sense in SENSES] == senses
+    assert [table.check(name)["target"] or 0 for name in ("sight", "hearing", "smell", "taste", "touch")] == senses
+
+
+@pytest.mark.parametrize("race", ["orc", "goblin"])
+def test_daylight_dazzles(race):
+    table = dusk(1000, {"race": race}, ambient="bright")
+    assert table.level("pc", "foe") == "seen"
+    table.do("set-scene", daylight=True)
+    assert [table.sheet()[name] for name in ("PER", *SENSES)] == [8] * 6
+    assert table.level("pc", "foe") == "located"
+
+
+def test_impossible_stat_blocks():
+    assert "which is 30, but 15 + 15 + 10 = 40" in refused(PER, vision=15, hearing=15)
+    assert "'half-elf'" in refused(PER, race="kender")
+    assert "PER 2 to 17" in refused(PER, race="dwarf", per=18)
+    assert "from 0 to 25" in refused(PER, per=26)
+    assert "did you mean 'blind-fighting'" in refused(PER, proficiencies=["blindfighting"])
+
+
+@pytest.mark.parametrize(
+    ("race", "coin", "rolls"),
+    [
+        *[(race, [], [3, 9, 18]) for race in (None, "human", "gnome", "halfling", "minotaur", "thri-kreen", "orc")],
+        ("elf", [], [4, 10, 19]),
+        ("half-elf", [1], [3, 9, 18]),
+        ("half-elf", [2], [4, 10, 19]),
+        ("dwarf", [], [2, 8, 17]),
+        ("satyr", [], [5, 11, 20]),
+    ],
+)
+def test_generate(race, coin, rolls):
+    table = alone(PER, vision=5, hearing=15)
+    made = [table.do("generate", *[face] * 3, *coin, token="pc", params={"race": race}) for face in (1, 3, 6)]
+    assert [one["stats"]["per"] for one in made] == rolls
+    assert table.without_dice("generate", token="pc", params={"being": "deity"})["stats"] == {"per": 19}
+
+
+@pytest.mark.parametrize(
+    ("feet", "level", "clarity"),
+    [
+        (45, "seen", "id"),
+        (29, "seen", "detail"),
+        (75, "seen", "type"),
+        (80, "located", "spotted"),
+        (160, "unaware", None),
+    ],
+)
+def test_the_column_decides_what_is_learnt(feet, level, clarity):
+    answer = dusk(feet + 2.5, options={"visibility": "Moderate Fog"}).explain("pc", "foe")
+    assert (answer["level"], answer["facts"].get("clarity")) == (level, clarity)
+
+
+def test_the_movement_column_shows_only_a_mover():
+    table = dusk(250, options={"visibility": "moderate-fog"})
+    table.do("put", tokens=[token("far", 310)])
+    table.walk("foe", [250, 10])
+    table.walk("far", [310, 10])
+    assert (table.level("pc", "foe"), table.level("pc", "far")) == ("aware", "unaware")
+
+
+@pytest.mark.parametrize(("per", "level"), [(3, "seen"), (2, "located"), (0, "unaware")])
+def test_the_nearly_blind_and_the_deaf(per, level):
+    assert dusk(10, {"per": per}, ambient="bright").level("pc", "foe") == level
+
+
+def test_a_sight_check_and_then_fog():
+    table = dusk()
+    table.do("hide", 11, token="foe")
+    assert table.finders == []
+    table.do("hide", 10, token="foe")
+    assert table.detections[0]["clarity"] == "id"
+    table.do("set-scene", options={"visibility": "dense-fog"})
+    assert table.level("pc", "foe") == "aware"
+
+
+def test_the_spotted_range_replaces_notice():
+    table = dusk(140, options={"visibility": "moderate-fog"})
+    table.do("hide", 10, token="foe")
+    assert [event["level"] for event in table.detections] == ["located"]
+    table.put("foe", at=[160, 0])
+    table.without_dice("hide", token="foe")
+    table.without_dice("move", token="foe", path=[[160, 5]])
+
+
+@pytest.mark.parametrize(
+    ("per", "scene", "odds"),
+    [
+        (12, {}, 0.5),
+        (12, {"zones": [zone("mist", 20, 30, obscures="light")]}, 0.5),
+        (12, {"ambient": "bright", "zones": [zone("bush", 40, 60, cover="three-quarters")]}, 0.6),
+        (25, {}, 0.95),
+    ],
+)
+def test_odds_match_the_die(per, scene, odds):
+    table = dusk(stats={"per": per}, **scene)
+    assert table.share([[face] for face in D20], {"type": "hide", "token": "foe"}) == odds
+    table.do("hide", 20, token="foe")
+    assert table.explain("pc", "foe")["search_odds"] == odds
+
+
+def test_a_search_by_eye_and_ear():
+    table = dusk(20, foe={"stats": {"dexterity": 18}})
+    table.do("hide", 20, token="foe")
+    share = table.share(product(D20, D20), {"type": "search", "token": "pc"})
+    assert share == table.explain("pc", "foe")["search_odds"] == 0.7
+    assert table.without_dice("search", token="pc", total=11)["found"] == []
+    assert "from 1 to 20" in table.refusal("search", token="pc", total=21)
+
+
+def test_a_thri_kreen_catches_motion():
+    table = dusk(stats={"per": 12, "race": "thri-kreen"})
+    table.do("hide", 12, token="foe")
+    assert table.finders == []
+    table.without_dice("move", token="foe", path=[[50, 5]])
+    assert table.finders == ["pc"]
+    assert table.check("sight", motion=True, dim=True, mental=1)["target"] == 13
+
+
+@pytest.mark.parametrize(
+    ("foe", "odds"),
+    [
+        ({}, 0.6),
+        ({"stats": {"dexterity": 18}}, 0.4),
+        ({"stats": {"dexterity": 6}}, 0.75),
+        ({"stats": {"dexterity": 25}}, 0),
+        ({"conditions": ["silent"]}, 0),
+    ],
+)
+def test_hearing_a_creeper(foe, odds):
+    table = dusk(20, foe=foe | {"hide": True}, ambient="dark")
+    assert table.share([[face] for face in D20], {"type": "move", "token": "foe", "path": [[20, 10]]}) == odds
+
+
+@pytest.mark.parametrize(
+    ("per", "feet", "door", "least"),
+    [
+        (10, 5, False, 10),
+        (10, 20, False, 10),
+        (10, 40, False, 16),
+        (10, 640, False, 40),
+        (10, 40, True, 36),
+        (6, 80, False, 72),
+        (18, 20, False, 1),
+    ],
+)
+def test_decibels(per, feet, door, least):
+    table = Table(PER, token("pc", stats={"per": per}), walls=DOOR * door)
+    for loudness, heard in ((least, 1), (least - 0.5, 0)):
+        table.do("noise", at=[feet + 2.5, 0], loudness=loudness)
+        assert len(table.told("presence-sensed")) == heard
+
+
+def test_a_noise_without_a_loudness():
+    table = Table(PER, *(token(f"per{per}", 0, per, stats={"per": per}) for per in (5, 6, 8)))
+    for fields, hearers in (({}, ["per6", "per8"]), ({"kind": "whisper"}, ["per8"]), ({"range": 5}, [])):
+        table.do("noise", at=[15, 5], **fields)
+        assert [event["observer"] for event in table.told("presence-sensed")] == hearers
+
+
+@pytest.mark.parametrize(
+    ("stats", "aim", "ranged", "terms"),
+    [
+        ({"per": 17, "dexterity": 18}, "table", False, {"vision": 1}),
+        ({"per": 15, "dexterity": 18}, "table", True, {"vision": 2, "Dexterity": 2}),
+        ({"per": 15, "dexterity": 18}, "dexterity", True, {"Dexterity": 2}),
+        ({"per": 4}, "table", True, {"vision": -7}),
+        ({"per": 4}, "dexterity", True, {"vision": -2}),
+        ({"per": 4, "dexterity": 5, "proficiencies": ["Blind-Fighting"]}, "table", True, {"Dexterity": -1}),
+        ({"per": 18, "proficiencies": ["blind fighting"]}, "table", True, {"vision": 3}),
+    ],
+)
+def test_attack_modifiers(stats, aim, ranged, terms):
+    attack = dusk(10, stats, options={"missile_aim": aim}).do("attack", token="pc", target="foe", ranged=ranged)
+    assert {term["name"]: term["value"] for term in attack.get("modifiers", [])} == terms
+
+
+def test_an_impossible_shot():
+    assert "natural 20" in dusk(10, {"per": 1}).do("attack", token="pc", at=[10, 0], ranged=True)["note"]
+
+
+@pytest.mark.parametrize(
+    ("stats", "conditions", "ac"),
+    [
+        ({"eyes": 0}, [], "+0"),
+        ({"eyes": 0, "levels_since_impaired": 0}, [], "-9"),
+        ({"eyes": 0, "levels_since_impaired": 4}, [], "-5"),
+        ({"eyes": 0, "levels_since_impaired": 12}, [], "+0"),
+        ({"vision": 18, "hearing": 2, "levels_since_impaired": 0}, [], "-2"),
+        ({"vision": 2, "hearing": 18}, [], "+0"),
+        ({}, ["blinded"], "-9"),
+    ],
+)
+def test_armour_class(stats, conditions, ac):
+    assert alone(PER, conditions=conditions, **stats).sheet()["AC (positive is better)"] == ac
+
+
+def test_judging_with_one_eye_or_ear():
+    table = alone(PER, eyes=1)
+    assert [table.check("distance", rounds=rounds)["target"] for rounds in (0, 1, 4, 9)] == [4, 5, 8, 8]
+    assert table.check("direction")["target"] == 10
+    assert alone(PER, ears=1).check("direction")["target"] == 4
+
+
+def test_mishearing():
+    table = alone(PER, per=5)
+    assert [table.check("mishear", face, native=False)["outcome"] for face in (25, 26)] == ["misheard", "understood"]
+    assert [table.check("mishear", face)["outcome"] for face in (5, 6)] == ["misheard", "understood"]
+    assert table.check("mishear", noise=10)["target"] == 15
+    deaf = alone(PER, ears=0)
+    assert deaf.check("mishear", 100)["outcome"] == "misheard"
+    assert deaf.check("mishear", read_lips=True)["outcome"] == "understood"
+
+
+def test_thief_skills():
+    table = alone(PER, per=16, hearing=21, vision=11)
+    assert [table.check("detect-noise", face, chance=0)["success"] for face in (1, 2, 100)] == [False, True, True]
+    for name in ("find-traps", "remove-traps"):
+        assert [table.check(name, face, chance=30)["success"] for face in (40, 41)] == [True, False]
+    assert alone(PER, ears=0).check("detect-noise", chance=95)["success"] is False
+
+
+def test_an_attempt_goes_by_sight():
+    table = dusk(5, ambient="bright")
+    assert [len(table.do("attempt", face, token="foe")["noticed"]) for face in (12, 13)] == [1, 0]
