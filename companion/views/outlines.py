@@ -1,20 +1,24 @@
 """`outline` frames: the shapes that a page draws, so that it needs no geometry and a player needs no walls."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from companion.engine import Scene
-from companion.geometry.outlines import Outliner
 from companion.views.overview import Overview
 from companion.views.seat import SeatView
 from protocol.base import Json
 
-_OUTLINERS: WeakKeyDictionary[Scene, Outliner] = WeakKeyDictionary()
+if TYPE_CHECKING:
+    from companion.geometry.outlines import Outliner
+
+_OUTLINERS: WeakKeyDictionary[Scene, "Outliner"] = WeakKeyDictionary()
 
 
-def _outliner(scene: Scene) -> Outliner:
+def _outliner(scene: Scene) -> "Outliner":
     """One to a scene, so that its views share the light shapes."""
+    from companion.geometry.outlines import Outliner  # Loads shapely, which a server with no pages never needs.
+
     scene.stage.catch_up()
     if scene not in _OUTLINERS:
         _OUTLINERS[scene] = Outliner(scene.stage.space)
