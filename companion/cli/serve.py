@@ -1,6 +1,7 @@
 """`companion serve`."""
 
 import logging
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -9,6 +10,12 @@ import typer
 
 from companion.cli.data import DataOption
 from companion.cli.terminal import printable
+
+
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
 
 
 class _Lines(logging.Formatter):
@@ -28,7 +35,9 @@ def serve(
         Path | None, typer.Option(metavar="FILE", help="By default, settings.toml in the campaign's folder.")
     ] = None,
     hide_key: Annotated[bool, typer.Option("--hide-key", help="Leave the key out of the link, for a service.")] = False,
-    verbose: Annotated[bool, typer.Option("--verbose", help="Also log each connection.")] = False,
+    log_level: Annotated[
+        LogLevel, typer.Option(case_sensitive=False, help="`debug` adds each connection.")
+    ] = LogLevel.INFO,
 ) -> None:
     """Run the server, and print the GM's link."""
     from companion.server import startup
@@ -38,7 +47,7 @@ def serve(
     handler = logging.StreamHandler()
     handler.setFormatter(_Lines())
     logging.basicConfig(handlers=[handler])
-    logging.getLogger("companion").setLevel(logging.DEBUG if verbose else logging.INFO)
+    logging.getLogger("companion").setLevel(log_level.name)
 
     folder = data or default_folder()
     chosen, given_key = startup.find_settings(folder, settings), startup.given_key()

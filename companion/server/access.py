@@ -1,10 +1,11 @@
 """Who may send which command, and what handles it. A command that is not granted here is the GM's alone."""
 
+from companion import bridge
 from companion.server.calls import Handler, Preparer
 from companion.server.handlers import files, info, play, seats, streams
 from companion.server.seats import Standing
 from companion.views import PLAYER_COMMANDS, WATCHER_COMMANDS
-from protocol import commands, queries
+from protocol import commands, foundry, queries
 from protocol.catalog import COMMANDS
 
 _EVERYONE = frozenset({"hello", "subscribe", "unsubscribe", "list-scenes", "list-systems"})
@@ -16,8 +17,10 @@ ALLOWED: dict[Standing, frozenset[str]] = {
     "watcher": _EVERYONE,
 }
 
-_CHANGES = frozenset(kind for kind, model in COMMANDS.items() if model in commands.COMMANDS)
-_QUERIES = frozenset(kind for kind, model in COMMANDS.items() if model in queries.COMMANDS)
+_CHANGES, _QUERIES, _FOUNDRY = (
+    frozenset(kind for kind, model in COMMANDS.items() if model in module.COMMANDS)
+    for module in (commands, queries, foundry)
+)
 
 GROUPED = _CHANGES | _QUERIES
 """These may share a commit. Any other command sees only what is committed, and is committed alone."""
@@ -27,6 +30,7 @@ REPEATABLE = _EVERYONE | _QUERIES | {"list-seats", "server-info", "qr-code", "up
 
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(GROUPED, play.run),
+    **dict.fromkeys(_FOUNDRY, bridge.handle),
     "view-as": play.look_through,
     "delete-scene": play.delete_scene,
     "hello": seats.hello,

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from websockets.frames import CloseCode
 
+from companion.automation.webhooks import Sender
 from companion.server.addresses import origin, own_host, shared_host
 from companion.server.clients import HELLO_SECONDS, Client, Lobby
 from companion.server.core import Core
@@ -41,6 +42,7 @@ class App(Shell):
         self._key_folder = key_folder
         self._lobby = Lobby(core, settings)
         self._tls = tls_context(settings.tls) if settings.tls else None
+        self._sender = Sender(settings.webhooks, core.store.outbox)
         self._reach: Json = {}
         self._loop = _new_loop()
 
@@ -53,8 +55,11 @@ class App(Shell):
     async def pause(self) -> None:
         await asyncio.sleep(0)
 
+    def letters_saved(self) -> None:
+        self._sender.wake()
+
     def about(self) -> Json:
-        return {**self._reach, "webhooks": []}
+        return {**self._reach, "webhooks": self._sender.status()}
 
     def run(self, host: str, port: int, ready: Callable[[str, str | None], None]) -> None:
         """Serve. `ready` is given this machine's address for the server and, if there is one, that for others."""
@@ -83,10 +88,11 @@ class App(Shell):
         scheme, others = "https" if self._tls else "http", shared_host(bound)
         url = self._settings.url or (others and origin(scheme, others, port))
         self._reach = {"loopback_only": is_loopback(bound) and not url, "url": url}
-        chores = asyncio.create_task(self._do_chores())
+        tasks = [asyncio.create_task(work) for work in (self._do_chores(), self._sender.run())]
         ready(origin(scheme, own_host(bound), port), url)
         await stop.wait()
-        chores.cancel()
+        for task in tasks:
+            task.cancel()
         listener.close()
         await self._part()
 

@@ -4,9 +4,10 @@ import secrets
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
+from companion.automation.triggers import make_react
 from companion.engine import Scene
+from companion.engine.turn import React
 from companion.server.connections import Connection, Post, Wish
 from companion.server.feeds import Feed
 from companion.server.seats import Seat, Seats
@@ -26,7 +27,7 @@ class Campaign:
     seats: Seats
     ruleset: str | None = None
     """For new scenes that name none."""
-    react: Any = None
+    react: React = field(default_factory=lambda: make_react(()))
     make_tap: TapMaker | None = None
     new_secret: Callable[[], bytes] = lambda: secrets.token_bytes(32)
     clock: Callable[[], float] = time.time

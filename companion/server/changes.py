@@ -44,11 +44,11 @@ class Change:
     def apply(self, command: SceneCommand, actor: Actor = GM) -> Json:
         """Run a command on the engine, and return its data."""
         campaign = self.campaign
-        return self._record(apply(campaign.open_scene, command, actor, campaign.clock(), campaign.react))
+        return self.record(apply(campaign.open_scene, command, actor, campaign.clock(), campaign.react))
 
     def hold(self, id: str, seat: str, tokens: Iterable[str]) -> None:
         """Set which tokens a seat holds in a scene."""
-        self._record(hold(self.campaign.open_scene(id), seat, tokens))
+        self.record(hold(self.campaign.open_scene(id), seat, tokens))
 
     def create(self, document: Document) -> None:
         """Add a scene, whose picture is already stored."""
@@ -75,7 +75,7 @@ class Change:
         if (scene := self.find(id)) is None:
             self.create(document)
             account = f"Added the scene '{id}'."
-        elif (earlier := self.campaign.table(id).journal.last_import()) is None:
+        elif (earlier := self.imported(id)) is None:
             return f"Left the scene '{id}' as it is: it exists, and was not imported. Delete it to import this one."
         else:
             present = ChainMap(*(getattr(scene, kind) for kind in LISTS))
@@ -94,7 +94,13 @@ class Change:
         self.effects.append(partial(self.campaign.tables.pop, id))
         self._reconcile(id)
 
-    def _record(self, outcome: Outcome) -> Json:
+    def imported(self, id: str) -> Json | None:
+        """The document that a file last gave for a scene."""
+        document: Json | None = self.campaign.table(id).journal.last_import()
+        return document
+
+    def record(self, outcome: Outcome) -> Json:
+        """Take in what the engine has just done, and return its data."""
         if outcome.deltas:
             self.reverts.append(outcome.revert)
             self.tables += [self.campaign.tables[delta.scene.id] for delta in outcome.deltas]

@@ -10,11 +10,13 @@ import logging
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import cast
 
 from websockets.frames import CloseCode
+from websockets.http11 import Response
 from websockets.protocol import Event, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
@@ -110,12 +112,19 @@ class Channel(asyncio.Protocol, ABC):
         elif self.protocol.state is State.CONNECTING:
             self.transport.abort()
 
+    def respond(self, response: Response) -> None:
+        """Answer in plain HTTP, and close. The body, which may be a large picture, is not copied."""
+        self._send(replace(response, body=b"").serialize())
+        self._send(bytes(response.body))
+        self.transport.close()
+
     def flush(self) -> None:
         """Send what the library has to say: a response, a pong or a close."""
         for data in self.protocol.data_to_send():
             if data:
                 self._send(data)
             elif self.protocol.state is State.CONNECTING or not self.transport.can_write_eof():
+                self._events.clear()
                 self.transport.close()
                 self.watch_pulse()
             elif not self.transport.is_closing():

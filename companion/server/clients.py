@@ -46,7 +46,7 @@ class Lobby:
         self.core = core
         self.settings = settings
         self.gate = Gate()
-        self.site = Site(core, self.gate)
+        self.site = Site(core, self.gate, settings)
         self.clients: set[Client] = set()
         self.strangers: Counter[str] = Counter()
         """By address, the connections that have not said hello."""
@@ -145,8 +145,7 @@ class Client(Channel):
     async def _answer(self, request: Request) -> None:
         self.watch_pulse()
         async with AsyncExitStack() as until_sent:
-            self.protocol.send_response(await self._lobby.site.answer(request, self._address, until_sent))
-            self.flush()
+            self.respond(await self._lobby.site.answer(request, self._address, until_sent))
             await self.lost.wait()
 
     def _greet(self, message: str | bytes | None) -> Awaitable[None] | None:

@@ -3,11 +3,12 @@
 import ssl
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from protocol.base import Model, doc
+from companion.automation.webhooks import Target
+from protocol.base import Id, Model, doc
 from protocol.errors import Refusal, validate
 
 
@@ -25,7 +26,7 @@ class Settings(Model):
     tls: Tls | None = None
     max_connections: Annotated[int, Field(ge=1)] = 10_000
     commands_per_second: Annotated[float, Field(gt=0), doc("For each seat but a GM's.")] = 50
-    webhooks: dict[str, Any] = {}
+    webhooks: dict[Id, Target] = {}
 
 
 def read_settings(path: Path) -> Settings:

@@ -12,11 +12,12 @@ from urllib.parse import unquote
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from companion import web_root
+from companion import bridge, web_root
 from companion.server.core import Core
 from companion.server.guard import Gate
 from companion.server.metrics import exposition
 from companion.server.seats import Seat
+from companion.server.settings import Settings
 from protocol.errors import Refusal
 
 PICTURES_AT_ONCE = 4
@@ -63,7 +64,8 @@ def header(request: Request, name: str) -> str:
 class Site:
     """Answers every request but the socket's."""
 
-    def __init__(self, core: Core, gate: Gate) -> None:
+    def __init__(self, core: Core, gate: Gate, settings: Settings) -> None:
+        self._settings = settings
         self._core = core
         self._gate = gate
         self._downloads = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(PICTURES_AT_ONCE))
@@ -94,7 +96,17 @@ class Site:
             return await self._picture(_bearer(request), path.removeprefix("/art/"))
         if path == "/overlay":
             return reply(308, b"", Location="overlay/")
+        if path.startswith("/foundry/") and (
+            file := await asyncio.to_thread(bridge.download, path, self._base(request))
+        ):
+            return reply(200, file[1], file[0])
         return _static(request, path)
+
+    def _base(self, request: Request) -> str:
+        """The address by which the asker reached us. Only the asker gets it back, so its headers need no trust."""
+        scheme = "https" if self._settings.tls or header(request, "X-Forwarded-Proto") == "https" else "http"
+        host = header(request, "X-Forwarded-Host") or header(request, "Host")
+        return self._settings.url or f"{scheme}://{host}{header(request, 'X-Forwarded-Prefix')}"
 
     async def _seat(self, request: Request, address: str) -> Seat:
         if key := _bearer(request):

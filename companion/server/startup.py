@@ -4,9 +4,12 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from companion import geometry
+from companion.automation.triggers import make_react
+from companion.automation.webhooks import Tap
 from companion.demo import dungeon
 from companion.rules import registry
 from companion.server.core import Core
@@ -50,7 +53,8 @@ def open_campaign(folder: Path, key: str | None, ruleset: str | None, settings: 
     holds_campaign(folder / DATABASE)  # One of a newer format is refused before even the lock is written.
     with claim(folder), closing(Store(folder / DATABASE)) as store:
         key = key or read_gm_key(folder) or replace_gm_key(folder)
-        core = Core(store, key, ruleset=ruleset)
+        make_tap = partial(Tap, targets=settings.webhooks) if settings.webhooks else None
+        core = Core(store, key, ruleset=ruleset, react=make_react(settings.webhooks), make_tap=make_tap)
         used = {asset for table in core.tables.values() for asset in table.card.pictures}
         try:
             with store.transaction():
@@ -67,6 +71,14 @@ def warm_up() -> None:
     geometry.warm_up()
     for model in COMMANDS.values():
         model.model_rebuild()
+    logging.disable(logging.INFO)
+    try:
+        _rehearse()
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _rehearse() -> None:
     with closing(Store(None)) as store:
         gm = Local(Core(store, "rehearsal"), "rehearsal")
         tokens = [{"id": "a", "at": [5, 5]}, {"id": "b", "at": [25, 5], "hide": 10}]
@@ -89,5 +101,7 @@ def load_scenes(core: Core, files: Sequence[Path]) -> None:
             log.info("%s: %s", file.name, line)
     if not core.tables:
         document = finish(without_picture(core, dungeon()))
+        # Its stats are for its own rule system, which it must therefore name.
+        document = document.model_copy(update={"ruleset": document.ruleset})
         core.perform(lambda change: change.create(document))
         log.info("There were no scenes, so here is the demo dungeon.")

@@ -1,8 +1,8 @@
 """A scene as the server holds it: on disk always, and in memory while it is in use."""
 
-from collections.abc import Callable, Iterable
-from typing import Protocol
+from collections.abc import Callable
 
+from companion.automation.webhooks import Tap
 from companion.engine import Delta, Scene
 from companion.server.feeds import Feed, View
 from companion.server.seats import Seat
@@ -12,13 +12,6 @@ from companion.views import Overview, SeatView
 
 FEED_LINGER = 300
 SCENE_LINGER = 900
-
-
-class Tap(Protocol):
-    """Turns one scene's changes into webhook messages."""
-
-    def letters(self, delta: Delta) -> Iterable[tuple[str, bytes]]:
-        """Each message's target and body."""
 
 
 TapMaker = Callable[[Scene], Tap]

@@ -1,0 +1,131 @@
+"""Clients that flood, stall, or send what is too large or not a command."""
+
+import contextlib
+import socket
+import time
+
+import msgpack
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from protocol import limits
+from tests.server.games import hall, new_game, step, unique
+from tests.server.test_access import close_code
+
+
+def metric(server, name):
+    lines = server.get("/metrics", server.key).text.splitlines()
+    return next(float(line.split()[-1]) for line in lines if line.startswith(f"companion_{name} "))
+
+
+def test_no_subprotocol_means_json_text_and_any_origin_will_do(server):
+    with connect(server.url, proxy=None, origin="http://another.localhost") as socket:
+        socket.send(['{"type": "hello", ', f'"id": "é", "key": "{server.key}"}}'])
+        assert socket.recv().startswith('{"type":"result","id":"é","ok":true')
+        assert socket.ping().wait(30)
+
+
+def test_a_large_frame_may_follow_hello_without_waiting(server):
+    peer = server.connect("")
+    peer.post({"type": "hello", "key": server.key})
+    walls = [{"id": f"w{n}", "a": [n, 0], "b": [n, 1]} for n in range(5000)]
+    assert peer.ask("create-scene", document=hall(unique("large"), walls=walls))
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else 1
+
+
+def stats(value):
+    return {"id": 1, "type": "put", "scene": "s", "tokens": [{"id": "t", "other_systems": {"x": {"y": value}}}]}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "frame", "code", "named"),
+    [
+        ("json", "{", "invalid", "json"),
+        ("json", "[]", "invalid", "`type`"),
+        ("json", '{"type": "mvoe"}', "invalid", "'move'"),
+        ("json", '{"type": "list-scenes", "sceen": 1}', "invalid", "sceen"),
+        ("json", '{"type": "list-scenes", "id": {}}', "invalid", "id"),
+        ("json", '{"type": "put", "x": 1e999}', "invalid", "x"),
+        ("json", '{"type": "put", "x": [%d]}' % 2**64, "invalid", "x[0]"),  # noqa: UP031
+        ("json", "[" * 10_000, "invalid", "json"),
+        ("json", "[" + "[]," * limits.VALUES + "1]", "too-large", "values"),
+        ("msgpack", "text", "invalid", "binary"),
+        ("msgpack", b"\xc1", "invalid", "msgpack"),
+        ("msgpack", msgpack.packb({b"type": "move"}), "invalid", "keys"),
+        ("msgpack", msgpack.packb(stats(b"bytes")), "invalid", "tokens[0].other_systems.x.y"),
+        ("msgpack", msgpack.packb(stats(float("nan"))), "invalid", "tokens[0].other_systems.x.y"),
+        ("msgpack", msgpack.packb(stats(msgpack.Timestamp(0))), "invalid", "tokens[0].other_systems.x.y"),
+        ("msgpack", msgpack.packb(stats(nested(limits.NESTING))), "too-large", "nest"),
+        ("msgpack", msgpack.packb([[[]] * 1000] * (limits.VALUES // 1000 + 1)), "too-large", "values"),
+        ("msgpack", msgpack.packb([0] * (limits.VALUES + 1)), "too-large", "values"),
+    ],
+    ids=lambda value: f"{value[:20]!r}",
+)
+def test_a_bad_frame_is_refused_by_name_and_the_connection_goes_on(server, encoding, frame, code, named):
+    peer = server.connect(encoding=encoding)
+    peer.socket.send(frame)
+    error = peer.next()["error"]
+    assert error["code"] == code and named in error["message"]
+    peer.drain()
+
+
+def test_a_players_frames_are_small(server, gm):
+    player = server.connect(new_game(gm)[1])
+    player.socket.send(b" " * (limits.FRAME + 1))
+    assert player.next()["error"]["code"] == "too-large"
+    with contextlib.suppress(ConnectionClosed):
+        player.socket.send([b" " * 30_000] * 3)
+    assert close_code(player) == 1009
+
+
+def test_a_client_that_stops_reading_is_cut_off_and_the_rest_play_on(server, gm):
+    game, _ = new_game(gm)
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    narrow.connect(("127.0.0.1", server.port))
+    stalled, healthy = server.connect(sock=narrow, max_queue=1), server.connect()
+    for peer in (stalled, healthy):
+        peer.ask("subscribe", scene=game)
+    before = metric(server, "cut_off_total")
+    for n in range(80):
+        gm.ask("put", scene=game, tokens=[{"id": "ogre", "other_systems": {"notes": {"text": str(n % 10) * 200_000}}}])
+    assert metric(server, "cut_off_total") == before + 1
+    healthy.drain()
+    assert len(healthy.frames("update")) == 80
+    assert close_code(stalled) is None
+
+
+def test_a_flood_is_delayed_on_all_the_seats_connections_and_the_gm_never_is(start_server):
+    server = start_server(settings="commands_per_second = 10")
+    gm = server.connect()
+    game, key = new_game(gm)
+    for n in range(200):
+        gm.send(step(game, 80 + n % 2, "ogre"))
+    assert metric(server, "throttled_total") == 0
+    flooders, started = [server.connect(key), server.connect(key)], time.monotonic()
+    for flooder in flooders:
+        for n in range(500):
+            flooder.post(step(game, 11 + n % 2))
+    gm.drain()
+    for flooder in flooders:
+        with contextlib.suppress(TimeoutError):
+            while flooder.next(timeout=0.05):
+                pass
+    answered = sum(len(flooder.frames("result")) - 1 for flooder in flooders)
+    assert 30 <= answered <= 4 * 10 + 2 + 10 * (time.monotonic() - started)
+
+
+def test_connections_are_limited(start_server):
+    server = start_server(settings=f"max_connections = {limits.PLAYER_CONNECTIONS + 2}")
+    _, key = new_game(server.connect())
+    for _ in range(limits.PLAYER_CONNECTIONS):
+        server.connect(key)
+    last = server.connect("")
+    assert last.refused("hello", key=key)["code"] == "rate-limited"
+    with pytest.raises(InvalidStatus, match="503"):
+        server.connect()
+    assert server.get("/health").status_code == 200

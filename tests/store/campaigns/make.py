@@ -1,0 +1,85 @@
+"""Save a small campaign in the present format, with what its GM and its player were shown of it.
+
+    python -m tests.store.campaigns.make
+
+Run it when the format's version rises. Files of a released format are never made again.
+"""
+
+import json
+import tempfile
+from pathlib import Path
+
+from companion.server.core import Core
+from companion.server.local import Local
+from companion.store import Store
+from companion.store.backup import backup
+from companion.store.database import FORMAT
+from companion.store.folder import DATABASE
+from tests.server.games import b64, png, upload, uvtt
+
+CRYPT = {
+    "id": "crypt",
+    "name": "Crypte oubliée",
+    "width": 100,
+    "height": 60,
+    "ambient": "dark",
+    "image": {"data": b64(png()), "shared": True},
+    "walls": [
+        {"id": "north", "a": [30, -100], "b": [30, 5]},
+        {"id": "gate", "a": [30, 5], "b": [30, 15], "door": "closed"},
+        {"id": "panel", "a": [30, 15], "b": [30, 20], "door": "closed", "secret": True, "concealment": 30},
+        {"id": "south", "a": [30, 20], "b": [30, 100]},
+    ],
+    "lights": [{"id": "brazier", "at": [40, 10], "bright": 20, "dim": 40}],
+    "zones": [{"id": "fog", "polygon": [[60, 30], [90, 30], [90, 55]], "obscures": "heavy"}],
+    "tokens": [
+        {"id": "mira", "at": [10, 10], "group": "party", "light": {"bright": 20}, "stats": {"wisdom": 14}},
+        {"id": "tam", "at": [10, 20], "group": "party"},
+        {"id": "goblin", "label": "A goblin", "at": [45, 10], "hide": 3},
+        {"id": "wight", "at": [85, 35], "hide": 25},
+    ],
+    "objects": [{"id": "pit", "kind": "trap", "at": [15, 40], "concealment": 30}],
+    "triggers": [{"id": "chill", "when": {"event": "entered-zone", "zone": "fog"}, "do": [{"type": "next-round"}]}],
+}
+FIRST_MOVE = {"type": "move", "scene": "crypt", "token": "mira", "path": [[27, 10]], "request": "first"}
+
+
+def shown(core, key):
+    """All that the GM and the player can read of the campaign."""
+    gm, player = Local(core, "gm"), Local(core, key)
+    scenes = [scene["id"] for scene in gm.welcome["scenes"]]
+    return {
+        "scenes": [gm.ask("subscribe", scene=scene)["snapshot"] for scene in scenes],
+        "history": [gm.ask("history", scene=scene) for scene in scenes],
+        "player": player.ask("subscribe", scene="crypt")["snapshot"],
+    }
+
+
+def play(core):
+    """Returns the player's key. The crypt ends as a checkpoint in mid-game, followed by rows."""
+    gm = Local(core, "gm")
+    gm.ask("create-scene", document=CRYPT)
+    upload(gm, uvtt(2))
+    [cellar] = gm.ask("import-file", filename="cellar.dd2vtt")["scenes"]
+    key = gm.ask("create-seat", name="ann", role="player", scene="crypt", tokens=["mira", "tam"])["key"]
+    assert Local(core, key).send(FIRST_MOVE)["ok"]
+    gm.ask("set-door", scene="crypt", wall="gate", state="open")
+    core.tables["crypt"].fold(core.store)
+    gm.ask("set-door", scene="crypt", wall="gate", state="locked")
+    gm.ask("move", scene="crypt", token="mira", path=[[20, 10]])
+    gm.ask("conceal", scene="crypt", observer="mira", subject="wight", level="unaware")
+    gm.ask("transfer", scene="crypt", tokens=["tam"], to=cellar, at=[5, 5])
+    gm.ask("queue-rolls", scene="crypt", faces=[17])
+    return key
+
+
+if __name__ == "__main__":
+    target = Path(__file__).with_name(f"format-{FORMAT}.sqlite3")
+    target.unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        core = Core(Store(Path(folder, DATABASE)), "gm", clock=lambda: 1_700_000_000)
+        key = play(core)
+        record = json.dumps({"key": key, "shown": shown(core, key)}, separators=(",", ":"))
+        backup(Path(folder), target)
+        core.store.close()
+    target.with_suffix(".jsonl").write_text(record + "\n", encoding="utf-8")

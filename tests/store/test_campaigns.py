@@ -1,0 +1,44 @@
+"""Campaigns that each format's release saved must open whole, for ever."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from companion.server.core import Core
+from companion.server.local import Local
+from companion.store import Store
+from companion.store.backup import restore
+from companion.store.database import FORMAT
+from companion.store.folder import DATABASE
+from tests.server.games import b64, place, png, upload, uvtt
+from tests.store.campaigns.make import FIRST_MOVE, shown
+
+
+def as_then(now, then):
+    """`now` without the fields that later releases have added."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(value, then[key]) for key, value in now.items() if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_saved_campaign_opens_whole_and_plays_on(tmp_path, version):
+    saved = Path(__file__).parent / "campaigns" / f"format-{version}.sqlite3"
+    record = json.loads(saved.with_suffix(".jsonl").read_text(encoding="utf-8"))
+    restore(saved, tmp_path)
+    core = Core(Store(tmp_path / DATABASE), "gm")
+    assert as_then(shown(core, record["key"]), record["shown"]) == record["shown"]
+
+    gm, player = Local(core, "gm"), Local(core, record["key"])
+    assert [scene["id"] for scene in player.welcome["scenes"]] == ["cellar", "crypt"]
+    assert gm.ask("export-scene", scene="crypt")["document"]["image"]["data"] == b64(png())
+    assert player.send(FIRST_MOVE)["data"]["at"] == [27, 10] and place(gm, "crypt") == 20
+    assert gm.ask("explain", scene="crypt", observer="mira", subject="goblin")["level"] == "aware"
+    gm.ask("set-door", scene="crypt", wall="gate", state="open")
+    assert gm.ask("explain", scene="crypt", observer="mira", subject="goblin")["level"] == "seen"
+    upload(gm, uvtt(2, 4))
+    assert "Updated" in gm.ask("import-file", filename="cellar.dd2vtt")["account"][-1]
+    core.store.close()

@@ -1,0 +1,122 @@
+"""Retention, checkpoints, backup and restore."""
+
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+
+from companion.server.core import Core
+from companion.server.local import Local
+from companion.store import Store
+from companion.store.backup import backup, restore
+from protocol import limits
+from protocol.errors import Refusal
+from tests.server.games import b64, new_game, place, png, step
+
+DAY = 24 * 3600
+
+
+@pytest.fixture
+def store(tmp_path):
+    opened = Store(tmp_path / "campaign.sqlite3")
+    yield opened
+    opened.close()
+
+
+def rows(store, table):
+    return store.database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def test_commits_are_durable(store):
+    settings = [store.database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")]
+    assert settings == ["wal", 2]
+
+
+def test_a_command_appends_one_row_until_they_are_folded(store, tmp_path):
+    gm = Local(Core(store, "gm"), "gm")
+    game, _ = new_game(gm)
+    counts = [rows(store, "journal")]
+    for n in range(40):
+        gm.ask("put", scene=game, tokens=[{"id": "ogre", "other_systems": {"notes": {"text": f"{n:010000}"}}}])
+        counts.append(rows(store, "journal"))
+    assert all(after in (before + 1, 1) for before, after in pairwise(counts))
+    assert max(counts) < 20
+    gm.send(step(game, 12))
+    reopened = Store(tmp_path / "campaign.sqlite3")
+    assert Local(Core(reopened, "gm"), "gm").ask("export-scene", scene=game) == gm.ask("export-scene", scene=game)
+    reopened.close()
+    gm.ask("delete-scene", scene=game)
+    assert rows(store, "journal") == rows(store, "scenes") == 0
+
+
+def test_receipts_are_kept_per_seat_for_the_stated_number(store):
+    total = limits.REQUESTS + 2500
+    with store.transaction():
+        store.receipts.add("quiet", "only", b"\x01")
+        for n in range(total):
+            store.receipts.add("busy", str(n), b"\x02")
+    assert (store.receipts.find("quiet", "only"), store.receipts.find("busy", str(total - limits.REQUESTS))) == (1, 2)
+    assert rows(store, "receipts") <= limits.REQUESTS + 1001
+
+
+def test_the_outbox_drops_the_oldest_of_a_target_that_is_far_behind(store):
+    with store.transaction():
+        store.outbox.add("quiet", b"only")
+        for n in range(limits.OUTBOX + 250):
+            store.outbox.add("dead", b"%d" % n)
+    assert limits.OUTBOX <= (count := store.outbox.count("dead")) <= limits.OUTBOX + 100
+    assert int(store.outbox.first("dead")[1]) == limits.OUTBOX + 250 - count
+    number, body = store.outbox.first("quiet")
+    store.outbox.remove(number)
+    assert (body, store.outbox.first("quiet")) == (b"only", None)
+
+
+def test_only_old_unused_and_half_saved_pictures_are_pruned(store):
+    for asset, stored in [("used", 0), ("unused", 0), ("recent", DAY)]:
+        list(store.pictures.save(asset, "image/png", b"data", stored))
+    next(store.pictures.save("half", "image/png", bytes(2**21), DAY))
+    assert store.pictures.read("half") is None
+    with store.transaction():
+        store.pictures.prune({"used"}, DAY + 1)
+    assert [asset for asset in ("used", "unused", "recent") if store.pictures.read(asset)] == ["used", "recent"]
+    assert rows(store, "pieces") == 2
+
+
+def companion(*args):
+    return subprocess.run([sys.executable, "-m", "companion", *map(str, args)], capture_output=True, text=True)
+
+
+def test_backup_while_serving_then_restore(start_server, tmp_path):
+    server, file = start_server(), tmp_path / "my campaign #1 100%.bak"
+    gm = server.connect()
+    game, key = new_game(gm, image={"data": b64(png())})
+    gm.send(step(game, 12))
+    saved, at = gm.ask("export-scene", scene=game), gm.ask("subscribe", scene=game)
+    assert companion("backup", file, "--data", server.data).returncode == 0
+    assert list(tmp_path.iterdir()) == [file]
+    gm.send(step(game, 20))
+    assert "Another server" in companion("restore", file, "--data", server.data).stderr
+    server.kill()
+    assert companion("restore", file, "--data", server.data).returncode == 0
+    gm = server.start().connect()
+    assert gm.ask("export-scene", scene=game) == saved
+    assert "snapshot" in gm.ask("subscribe", scene=game, epoch=at["epoch"], after=at["seq"])
+    assert server.connect(key).send(step(game, 13))["ok"]
+    replaced = Store(next(server.data.glob("replaced-*.sqlite3")))
+    assert place(Local(Core(replaced, "gm"), "gm"), game) == 20
+    replaced.close()
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-5000], lambda data: b"not a database" * 99, lambda data: b""])
+def test_a_damaged_backup_replaces_nothing(store, tmp_path, damage):
+    file, folder = tmp_path / "backup", tmp_path / "other"
+    backup(tmp_path, file)
+    with pytest.raises(Refusal, match="already exists"):
+        backup(tmp_path, file)
+    restore(file, folder)
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(Refusal, match="backup"):
+        restore(file, folder)
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
