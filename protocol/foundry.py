@@ -1,5 +1,117 @@
-"""Commands that carry Foundry's own documents."""
+"""Commands that carry Foundry's own documents, in its pixels. The Foundry module sends them; they are GM only."""
 
-from protocol.commands import Command
+from typing import Annotated, Any, Literal
 
-COMMANDS: tuple[type[Command], ...] = ()
+from pydantic import Field
+
+from protocol import limits
+from protocol.base import Id, Json, Model, Name, Total, doc
+from protocol.commands import Command, TokenIds
+from protocol.results import Hid
+
+_MOST = limits.THINGS
+Pixels = Annotated[float, Field(strict=True)]
+
+
+class FoundryWaypoint(Model):
+    """A token's top left corner in pixels, and its size in cells."""
+
+    x: Pixels
+    y: Pixels
+    width: Annotated[float, Field(gt=0)] = 1
+    height: Annotated[float, Field(gt=0)] = 1
+    teleport: Annotated[bool, doc("It got here without crossing the ground between.")] = False
+
+
+class FoundryToken(Model):
+    """A token, with what only a running Foundry knows of it."""
+
+    document: Annotated[Json, doc("The token document.")]
+    actor: Annotated[Json, doc("Its actor, with prepared scores.")] = {}
+    statuses: Annotated[list[Name], Field(max_length=200)] = []
+    party: Annotated[bool, doc("A player owns it.")] = False
+    path: Annotated[
+        list[FoundryWaypoint], Field(max_length=limits.WAYPOINTS), doc("If it has just moved: its origin, then on.")
+    ] = []
+
+
+class FoundryCommand(Command):
+    """A command about one Foundry scene."""
+
+    frame: Annotated[Json, doc("The scene document, with its `_id` and `levels` but without its other lists.")]
+
+
+class FoundryOpen(FoundryCommand):
+    """Make sure that there is a scene for each level of a Foundry scene. New ones are empty until `foundry-sync`."""
+
+    type: Literal["foundry-open"] = "foundry-open"
+    system: Annotated[Name | None, doc("The world's game system, which picks a new scene's rule system.")] = None
+    edition: Annotated[Literal["legacy", "modern"], doc("dnd5e's rules version.")] = "modern"
+
+
+class FoundrySync(FoundryCommand):
+    """Bring scenes up to these documents. A field changes only if Foundry has changed it, so the game goes on."""
+
+    type: Literal["foundry-sync"] = "foundry-sync"
+    whole: Annotated[bool, doc("These are all of its documents, so any others have been deleted.")] = False
+    walls: Annotated[list[Json], Field(max_length=_MOST["walls"])] = []
+    lights: Annotated[list[Json], Field(max_length=_MOST["lights"])] = []
+    regions: Annotated[list[Json], Field(max_length=_MOST["zones"])] = []
+    templates: Annotated[list[Json], Field(max_length=_MOST["zones"])] = []
+    tiles: Annotated[list[Json], Field(max_length=_MOST["walls"])] = []
+    tokens: Annotated[list[FoundryToken], Field(max_length=_MOST["tokens"])] = []
+    deleted: Annotated[list[Id], Field(max_length=sum(_MOST.values())), doc("Foundry's ids.")] = []
+
+
+class FoundryAct(FoundryCommand):
+    """What tokens do, by a roll or a button. Hiding brings a token that is `hidden` in Foundry into play."""
+
+    type: Literal["foundry-act"] = "foundry-act"
+    act: Annotated[Literal["hide", "ambush", "unhide", "search", "attack"], doc("`ambush` hides with `force`.")]
+    tokens: TokenIds
+    total: Annotated[Total | None, doc("Foundry's roll. Ignored where the rule system has no totals.")] = None
+    avoid_notice: Annotated[bool, doc("The Stealth roll was for pf2e's Avoid Notice.")] = False
+    target: Annotated[Id | None, doc("Of an attack, if it named one.")] = None
+    ranged: bool = False
+    hit: bool | None = None
+    by_player: Annotated[bool, doc("Repeated from the same spot, it gets the same roll.")] = False
+
+
+class FoundryOpened(Model):
+    """The scenes that mirror a Foundry scene."""
+
+    scenes: Annotated[list[Id], doc("One for each level.")]
+    created: Annotated[bool, doc("At least one is new.")]
+
+
+class FoundryHalt(Model):
+    """Where a move would have halted."""
+
+    scene: Id
+    token: Id
+    corner: Annotated[tuple[Pixels, Pixels], doc("The token's `x` and `y` there.")]
+    sprung: Annotated[list[Id], doc("Traps that it sprang farther on.")]
+
+
+class FoundrySynced(Model):
+    """What the GM may want to know after a change."""
+
+    halts: list[FoundryHalt]
+    near: Annotated[list[Id], doc("Staged tokens that the party has come near.")]
+    account: Annotated[list[str], doc("With `whole`: what had no equivalent.")]
+    problems: Annotated[list[str], doc("Documents that could not be read, and were left as they were.")]
+
+
+class FoundryActed(Model):
+    """How an act went."""
+
+    hides: Annotated[dict[Id, Hid], doc("For `hide` and `ambush`, by token.")]
+    found: Annotated[list[Id], doc("For `search`: what it turned up.")]
+
+
+COMMANDS: tuple[type[Command], ...] = (FoundryOpen, FoundrySync, FoundryAct)
+RESULTS: dict[str, type[Any]] = {
+    "foundry-open": FoundryOpened,
+    "foundry-sync": FoundrySynced,
+    "foundry-act": FoundryActed,
+}

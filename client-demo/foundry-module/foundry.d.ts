@@ -1,0 +1,45 @@
+/** What this module adds to Foundry's types, and the few hooks that they lack. */
+
+import type { SceneEvent } from "../client/protocol.js";
+import type { Detection } from "../client/wording.js";
+import type { Offer } from "./scripts/chat.js";
+
+type Render<Subject> = (sheet: { document: Subject }, html: HTMLElement) => void;
+
+declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
+  interface AssumeHookRan {
+    ready: true;
+  }
+
+  interface SettingConfig {
+    "vtt-companion.link": string;
+    "dnd5e.rulesVersion": "legacy" | "modern";
+  }
+
+  interface FlagConfig {
+    Token: { "vtt-companion": { seenBy?: string[] | null } };
+    ChatMessage: { "vtt-companion": { offers?: Offer[]; used?: number[] } };
+  }
+
+  namespace Hooks {
+    interface HookConfig {
+      moveToken: (token: TokenDocument, movement: TokenDocument.MovementOperation) => void;
+      renderPlayers: (list: unknown, html: HTMLElement) => void;
+      renderTokenHUD: Render<TokenDocument>;
+      renderWallConfig: Render<WallDocument>;
+      renderTileConfig: Render<TileDocument>;
+      renderRegionConfig: Render<RegionDocument>;
+      renderMeasuredTemplateConfig: Render<MeasuredTemplateDocument>;
+      createLevel: (level: { parent: Scene | null }) => void;
+      updateLevel: (level: { parent: Scene | null }) => void;
+      deleteLevel: (level: { parent: Scene | null }) => void;
+      "vtt-companion.events": (events: SceneEvent[], scene: Scene) => void;
+      "vtt-companion.detected": (found: {
+        scene: Scene;
+        observer: TokenDocument | undefined;
+        subject: TokenDocument | TileDocument | WallDocument | undefined;
+        event: Detection;
+      }) => void;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+/** The token buttons, the ambush button and the connection's status. */
+
+import { isHiding } from "./veil.js";
+import { ID, idOf, warn } from "./world.js";
+
+/** @import { Act, Request } from "./requests.js" */
+
+/** @typedef {(request: Request) => boolean} Ask */
+
+const badge = Object.assign(document.createElement("div"), { className: `${ID}-status`, role: "status" });
+
+/** @param {"idle" | import("../../client/client.js").Status} state @param {string} text */
+export function showStatus(state, text) {
+  badge.dataset.state = state;
+  badge.textContent = `Companion: ${text}`;
+}
+
+/** @param {Ask} ask */
+export function addControls(ask) {
+  Hooks.on("renderPlayers", (_list, html) => {
+    if (game.user.isGM) html.prepend(badge);
+  });
+  Hooks.on("renderTokenHUD", (hud, html) => {
+    html.querySelector(`.${ID}-hud`)?.remove();
+    html.append(tokenButtons(hud.document, ask));
+  });
+  Hooks.on("getSceneControlButtons", (controls) => {
+    const tools = controls.tokens?.tools;
+    if (!tools) return;
+    tools[`${ID}-ambush`] = {
+      name: `${ID}-ambush`,
+      title: "Hide the selected tokens in ambush",
+      icon: "fa-solid fa-user-ninja",
+      order: Object.keys(tools).length + 1,
+      button: true,
+      visible: game.user.isGM,
+      onChange: () => {
+        const tokens = canvas.tokens?.controlled.map(({ document }) => idOf(document)) ?? [];
+        if (canvas.scene && tokens.length) ask({ kind: "act", scene: idOf(canvas.scene), act: "ambush", tokens });
+        else warn("Select the tokens to hide first.");
+      },
+    };
+  });
+}
+
+/** @param {TokenDocument} token @param {Ask} ask */
+function tokenButtons(token, ask) {
+  const row = Object.assign(document.createElement("div"), { className: `${ID}-hud` });
+  /** @param {Act["act"]} act @param {string} label @param {string} icon */
+  const add = (act, label, icon) => {
+    const button = row.appendChild(document.createElement("button"));
+    Object.assign(button, { type: "button", className: "control-icon", ariaLabel: label });
+    button.dataset.tooltip = label;
+    button.append(Object.assign(document.createElement("i"), { className: `fa-solid ${icon}` }));
+    button.addEventListener("click", () => {
+      const target = act === "attack" ? game.user.targets.first()?.document.id : undefined;
+      if (token.parent) ask({ kind: "act", scene: idOf(token.parent), act, tokens: [idOf(token)], target });
+      canvas.tokens?.hud?.close();
+    });
+  };
+  add("hide", "Hide", "fa-user-ninja");
+  if (isHiding(token)) add("unhide", "Stop hiding", "fa-person-walking");
+  add("search", "Search", "fa-magnifying-glass");
+  add("attack", "Attack, and be given away", "fa-burst");
+  return row;
+}

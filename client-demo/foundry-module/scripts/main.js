@@ -1,0 +1,109 @@
+/** Starts the module in every browser, and a session in the active GM's. */
+
+import { renderOffers } from "./chat.js";
+import { addControls, showStatus } from "./controls.js";
+import { openRequests } from "./requests.js";
+import { Session } from "./session.js";
+import { addSheetFields } from "./sheets.js";
+import { installVeil, liftVeil } from "./veil.js";
+import { watch } from "./watch.js";
+import { ID, reveal, warn } from "./world.js";
+
+/** @import { Request } from "./requests.js" */
+
+const STATUSES = { connecting: "connecting", online: "connected", offline: "not connected, retrying" };
+
+/** @type {Session | undefined} */
+let session;
+/** The link that the session was made for. @type {string | undefined} */
+let address;
+
+/** For macros in the active GM's browser. */
+const api = {
+  get client() {
+    return session?.link.client;
+  },
+  /** Settles once the server has all that has happened so far. */
+  async settled() {
+    session?.mirror.flush();
+    await session?.link.drained;
+  },
+};
+
+Hooks.once("setup", () => {
+  game.settings.register(ID, "link", {
+    name: "GM's link",
+    hint: "The whole link that `companion serve` prints, with its key. It is kept in this browser alone.",
+    // Every player can read a setting of any other scope.
+    scope: "client",
+    config: game.user.isGM,
+    type: String,
+    default: "",
+    onChange: settle,
+  });
+  const ask = openRequests((request, asker) => serve(request, asker).catch(warn));
+  installVeil();
+  addControls(ask);
+  addSheetFields();
+  Hooks.on("renderChatMessageHTML", (message, html) => renderOffers(message, html, ask));
+});
+
+Hooks.once("ready", () => {
+  watch(() => session);
+  Hooks.on("userConnected", settle);
+  Hooks.on("updateUser", settle);
+  Object.assign(game.modules.get(ID) ?? {}, { api });
+  settle();
+});
+
+/** Starts or ends the session, as the link and who is the active GM require. */
+function settle() {
+  const wanted = game.user.isActiveGM ? game.settings.get(ID, "link").trim() : undefined;
+  if (wanted === undefined) showStatus("idle", `standing by for ${game.users.activeGM?.name}`);
+  if (wanted === address) return;
+  session?.close();
+  [session, address] = [undefined, wanted];
+  if (wanted === "") showStatus("idle", "paste the GM's link into the module's settings");
+  else if (wanted) start(wanted);
+}
+
+/** @param {string} link */
+function start(link) {
+  if (!/^(http|ws)s?:\/\/.+#key=./.test(link)) {
+    return showStatus("closed", "the link must look like http://HOST:PORT/#key=KEY");
+  }
+  try {
+    session = new Session(link);
+  } catch (error) {
+    const mixed = error instanceof DOMException && error.name === "SecurityError";
+    return showStatus(
+      "closed",
+      mixed ? "Foundry is on https, so the server must be too" : "the link is not an address",
+    );
+  }
+  const { client } = session.link;
+  const show = (/** @type {typeof client.status} */ status, /** @type {{ code: string } | undefined} */ error) => {
+    if (status === "online" && client.welcome?.role !== "gm") {
+      client.close();
+      showStatus("closed", "that key is not a GM's");
+    } else if (status !== "closed") showStatus(status, STATUSES[status]);
+    else if (error?.code !== "disconnected") showStatus(status, "the server turned the key away");
+  };
+  client.on("status", show);
+  show(client.status, undefined);
+}
+
+/** @param {Request} request @param {User} asker */
+async function serve(request, asker) {
+  const scene = game.scenes.get(request.scene);
+  if (!scene) return;
+  if (request.kind === "reveal") return reveal(scene, request.id);
+  const status = session?.link.client.status ?? "closed";
+  if (request.kind === "act" && request.act === "unhide" && status !== "online") {
+    for (const token of scene.tokens) if (request.tokens.includes(token.id ?? "")) await liftVeil(token);
+  }
+  if (!session || status === "closed") return warn("Not connected to the server.");
+  if (request.kind === "put-back") return session.putBack(scene, request.halt);
+  const { kind: _kind, scene: _scene, ...fields } = request;
+  session.act(scene, fields, asker);
+}

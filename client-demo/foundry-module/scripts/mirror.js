@@ -1,0 +1,145 @@
+/** Gathers what one Foundry operation changed, and sends it as one `foundry-sync` for each scene. */
+
+import { CompanionError } from "../../client/client.js";
+import { frameOf, LISTS, listsOf, pathOf, tokenData } from "./documents.js";
+import { idOf } from "./world.js";
+
+/** @import { Fields, FoundrySynced, FoundryWaypoint } from "../../client/protocol.js" */
+/** @import { Link } from "./link.js" */
+
+/** @typedef {WallDocument | AmbientLightDocument | RegionDocument | MeasuredTemplateDocument | TileDocument} Scenery */
+/**
+ * @typedef {object} Changes
+ * @property {boolean} whole
+ * @property {Set<Scenery>} scenery
+ * @property {Map<TokenDocument, FoundryWaypoint[]>} tokens With the path of each that moved.
+ * @property {Set<string>} deleted
+ */
+
+export class Mirror {
+  #link;
+  #synced;
+  /** The ids of the scenes that are mirrored. @type {Set<string>} */
+  #scenes = new Set();
+  /** @type {Map<Scene, Changes>} */
+  #changes = new Map();
+  // Timers are slowed in a tab that is in the background, and messages are not.
+  #later = new MessageChannel();
+
+  /** @param {Link} link @param {(scene: Scene, result: FoundrySynced, created: boolean) => void} synced */
+  constructor(link, synced) {
+    this.#link = link;
+    this.#synced = synced;
+    this.#later.port1.onmessage = () => this.flush();
+  }
+
+  get scenes() {
+    return game.scenes.filter((scene) => this.#scenes.has(scene.id));
+  }
+
+  /** Starts to mirror a scene, unless that has begun. @param {Scene | null | undefined} scene */
+  open(scene) {
+    if (!scene?.id || scene.pack || this.#scenes.has(scene.id)) return;
+    this.#scenes.add(scene.id);
+    this.resend(scene);
+  }
+
+  /** @param {string} id */
+  forget(id) {
+    this.#scenes.delete(id);
+  }
+
+  /** Sends all of a mirrored scene again. @param {Scene | null} scene */
+  resend(scene) {
+    const changes = this.#changesTo(scene);
+    if (changes) changes.whole = true;
+  }
+
+  /** @param {Scenery} document */
+  changed(document) {
+    const changes = this.#changesTo(document.parent);
+    changes?.deleted.delete(idOf(document));
+    changes?.scenery.add(document);
+  }
+
+  /** @param {TokenDocument} token @param {TokenDocument.MovementOperation} [movement] */
+  changedToken(token, movement) {
+    if (movement) this.open(token.parent);
+    const changes = this.#changesTo(token.parent);
+    changes?.deleted.delete(idOf(token));
+    changes?.tokens.set(token, [...(changes.tokens.get(token) ?? []), ...(movement ? pathOf(movement) : [])]);
+  }
+
+  /** @param {Scenery | TokenDocument} document */
+  deleted(document) {
+    const changes = this.#changesTo(document.parent);
+    changes?.deleted.add(idOf(document));
+  }
+
+  /** Queues what has been gathered, as it stands now. */
+  flush() {
+    const gathered = [...this.#changes];
+    this.#changes.clear();
+    for (const [scene, changes] of gathered) {
+      const fields = changes.whole ? wholeOf(scene, changes) : partOf(scene, changes);
+      this.#link.queue(() => this.#send(scene, fields));
+    }
+  }
+
+  /** @param {Scene | null} scene */
+  #changesTo(scene) {
+    if (!scene?.id || scene.pack || !this.#scenes.has(scene.id)) return undefined;
+    if (!this.#changes.size) this.#later.port2.postMessage(null);
+    const changes = this.#changes.get(scene) ?? blank();
+    this.#changes.set(scene, changes);
+    return changes;
+  }
+
+  /** @param {Scene} scene @param {Fields<"foundry-sync">} fields */
+  async #send(scene, fields) {
+    const { client } = this.#link;
+    try {
+      const created = fields.whole ? await this.#follow(fields.frame) : false;
+      this.#synced(scene, await client.send("foundry-sync", fields), created);
+    } catch (error) {
+      // Whatever was lost, the whole scene makes up for it. If that fails too, the next move tries again.
+      if (fields.whole) this.forget(idOf(scene));
+      else this.resend(scene);
+      if (fields.whole || !(error instanceof CompanionError) || error.code !== "not-found") throw error;
+    }
+  }
+
+  /** Following comes before the sync, so that what the sync brings to light is heard. @param {Record<string, any>} frame */
+  async #follow(frame) {
+    const { client } = this.#link;
+    const system = game.system.id;
+    const edition = system === "dnd5e" ? game.settings.get("dnd5e", "rulesVersion") : undefined;
+    const { scenes, created } = await client.send("foundry-open", { frame, system, edition });
+    for (const id of scenes) if (!client.scenes.has(id)) await client.follow(id);
+    return created;
+  }
+}
+
+/** @returns {Changes} */
+function blank() {
+  return { whole: false, scenery: new Set(), tokens: new Map(), deleted: new Set() };
+}
+
+/** @param {Scene} scene @param {Changes} changes @returns {Fields<"foundry-sync">} */
+function wholeOf(scene, changes) {
+  const tokens = scene.tokens.map((token) => tokenData(token, changes.tokens.get(token)));
+  return { frame: frameOf(scene), whole: true, tokens, ...listsOf(scene) };
+}
+
+/** @param {Scene} scene @param {Changes} changes @returns {Fields<"foundry-sync">} */
+function partOf(scene, { scenery, tokens, deleted }) {
+  /** @type {Fields<"foundry-sync">} */
+  const fields = { frame: frameOf(scene), deleted: [...deleted] };
+  fields.tokens = [...tokens].filter(([token]) => !deleted.has(idOf(token))).map((each) => tokenData(...each));
+  for (const document of scenery) {
+    const list = LISTS[document.documentName];
+    fields[list] ??= [];
+    if (!deleted.has(idOf(document))) fields[list].push({ ...document.toObject() });
+  }
+  return fields;
+}

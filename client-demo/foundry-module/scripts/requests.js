@@ -1,0 +1,48 @@
+/** Buttons are pressed in any browser, and carried out in the active GM's. */
+
+import { ID, owns, warn } from "./world.js";
+
+/** @import { Fields, FoundryHalt } from "../../client/protocol.js" */
+
+/** @typedef {{ kind: "act", scene: string } & Omit<Fields<"foundry-act">, "frame">} Act */
+/** @typedef {{ kind: "reveal", scene: string, id: string }} Reveal */
+/** @typedef {{ kind: "put-back", scene: string, halt: FoundryHalt }} PutBack */
+/** @typedef {Act | Reveal | PutBack} Request */
+/** @typedef {(request: Request, asker: User) => void} Serve */
+
+const CHANNEL = `module.${ID}`;
+const PLAYER_ACTS = ["hide", "unhide", "search", "attack"];
+
+/**
+ * @param {Serve} serve
+ * @returns {(request: Request) => boolean} Asks the active GM, and gives whether there is one.
+ */
+export function openRequests(serve) {
+  // The sender's id is added by Foundry's server, so it cannot be forged.
+  game.socket.on(CHANNEL, (/** @type {any} */ message, /** @type {string} */ senderId) => {
+    const sender = game.users.get(senderId);
+    const request = sender?.isGM ? message : sender && admit(message, sender);
+    if (sender && request && game.user.isActiveGM) serve(request, sender);
+  });
+  return (request) => {
+    const gm = game.users.activeGM;
+    if (!gm) warn("No GM is connected.");
+    else if (gm.isSelf) serve(request, gm);
+    else game.socket.emit(CHANNEL, request, { recipients: [gm.id] });
+    return Boolean(gm);
+  };
+}
+
+/**
+ * Rebuilds a player's request from the little that a player may ask: a plain act, by one token of their own.
+ * @param {any} message
+ * @param {User} sender
+ * @returns {Act | undefined}
+ */
+function admit(message, sender) {
+  const scene = game.scenes.get(message?.scene);
+  const token = scene?.tokens.get(message.tokens?.[0]);
+  if (!scene || !token?.id || !owns(sender, token) || !PLAYER_ACTS.includes(message.act)) return undefined;
+  const target = scene.tokens.get(message.target)?.id;
+  return { kind: "act", scene: scene.id, act: message.act, tokens: [token.id], target, by_player: true };
+}

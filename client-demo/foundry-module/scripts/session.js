@@ -1,0 +1,164 @@
+/** All that runs only in the active GM's browser, from connecting until another GM takes over. */
+
+import { CompanionError } from "../../client/client.js";
+import { isDetection } from "../../client/wording.js";
+import { whisper, whisperToGm } from "./chat.js";
+import { frameOf } from "./documents.js";
+import { announce, remindOfStaged, tellPlayers } from "./herald.js";
+import { Link } from "./link.js";
+import { Mirror } from "./mirror.js";
+import { updateVeil } from "./veil.js";
+import { idOf, sceneFor, warn } from "./world.js";
+
+/** @import { Fields, FoundryHalt, FoundrySynced } from "../../client/protocol.js" */
+/** @import { Update } from "./herald.js" */
+
+export class Session {
+  link;
+  mirror;
+
+  /** Updates wait here for the result of the command that made them, which may add to the same whisper. @type {Update[]} */
+  #heard = [];
+  /** The staged tokens that the GM has been reminded of. @type {Set<string>} */
+  #reminded = new Set();
+
+  /** @param {string} address The GM's link. */
+  constructor(address) {
+    this.link = new Link(address, warn);
+    this.mirror = new Mirror(this.link, (...result) => this.#synced(...result));
+    const { client } = this.link;
+    let dropped = false;
+    client.on("status", (status) => {
+      if (status === "online" && dropped) for (const scene of this.mirror.scenes) this.mirror.resend(scene);
+      dropped = status === "offline";
+    });
+    client.on("scene-closed", (id) => this.mirror.forget(sceneFor(id)?.id ?? id));
+    client.on("update", ({ id, snapshot }, events) => {
+      const scene = sceneFor(id);
+      if (!scene) return;
+      this.#heard.push({ scene, snapshot, events });
+      updateVeil(scene, snapshot).catch(warn);
+      this.link.queue(() => this.#announce([]));
+    });
+    this.mirror.open(game.scenes.active);
+    for (const user of game.users) if (user.active) this.mirror.open(game.scenes.get(user.viewedScene ?? ""));
+  }
+
+  close() {
+    this.link.client.close();
+  }
+
+  /** @param {Scene} scene */
+  refreshVeil(scene) {
+    for (const { snapshot } of this.#levels(scene)) updateVeil(scene, snapshot).catch(warn);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Omit<Fields<"foundry-act">, "frame">} fields
+   * @param {User} [asker] Who is told how it went, besides the GM.
+   */
+  act(scene, fields, asker) {
+    const frame = frameOf(scene);
+    const name = scene.tokens.get(fields.tokens[0] ?? "")?.name;
+    /** @param {string} text */
+    const tellAsker = (text) => whisper(asker && !asker.isGM ? [idOf(asker)] : [], [{ text }]);
+    /** @param {string} text @param {string[]} [why] */
+    const fail = (text, why) => Promise.all([whisperToGm([{ text, why }]), tellAsker(text)]);
+    this.#after(scene, async () => {
+      try {
+        const { hides, found } = await this.link.client.send("foundry-act", { ...fields, frame });
+        for (const { hidden, summary } of Object.values(hides)) {
+          if (!hidden) fail(`${name} fails to hide.`, summary ? [summary] : []);
+        }
+        if (fields.act !== "search") return;
+        // The same whatever came of it, as a find may be the GM's alone to know.
+        tellAsker(`${name} searches.`);
+        if (!found.length) whisperToGm([{ text: `${name} searches, and finds nothing.` }]);
+      } catch (error) {
+        if (!(error instanceof CompanionError) || error.code !== "cannot-hide") throw error;
+        fail(`${name} cannot hide. ${error.message}`);
+      }
+    });
+  }
+
+  /** Moves a token to where it would have halted, and arms the traps that it sprang farther on. @param {Scene} scene @param {FoundryHalt} halt */
+  async putBack(scene, halt) {
+    const [x, y] = halt.corner;
+    await scene.tokens.get(halt.token)?.move({ x, y, action: "displace" });
+    this.#after(scene, async () => {
+      const present = this.link.client.scenes.get(halt.scene)?.snapshot.objects ?? [];
+      const objects = present.filter(({ id }) => halt.sprung.includes(id)).map(({ id }) => ({ id, armed: true }));
+      if (objects.length) await this.link.client.send("put", { scene: halt.scene, objects });
+    });
+  }
+
+  /** Tells players who had found a token while it was hidden in Foundry. @param {TokenDocument} token */
+  revealed(token) {
+    const [scene, subject] = [token.parent, idOf(token)];
+    if (!scene) return;
+    this.#after(scene, async () => {
+      for (const { id, snapshot } of this.#levels(scene)) {
+        if (!snapshot.tokens.some((known) => known.id === subject && known.hide != null)) continue;
+        const { entries } = await this.link.client.send("history", { scene: id, creature: subject });
+        const finds = entries.flatMap(({ event }) => (isDetection(event) && event.subject === subject ? [event] : []));
+        const latest = new Map(finds.reverse().map((find) => [find.observer, find]));
+        const events = [...latest.values()].flatMap((find) => {
+          const level = snapshot.awareness[find.observer]?.[subject];
+          if (level === "seen") return [{ ...find, level, sense: find.level === level ? find.sense : "sight" }];
+          return level === "located" && find.level === level ? [find] : [];
+        });
+        tellPlayers({ scene, snapshot, events });
+      }
+    });
+  }
+
+  /** Round 1 reports who is surprised, and each round allows players new rolls. @param {Combat} combat @param {number} round 0 once it ends. */
+  countRound(combat, round) {
+    const scene = combat.scene ?? game.scenes.active;
+    const fighters = new Set(combat.combatants.map(({ tokenId }) => tokenId));
+    if (!scene) return;
+    this.#after(scene, async () => {
+      const { client } = this.link;
+      for (const { id, snapshot } of this.#levels(scene)) {
+        const tokens = snapshot.tokens.filter((each) => fighters.has(each.id) && !each.staged).map((each) => each.id);
+        if (!round && snapshot.round) await client.send("end-combat", { scene: id });
+        else if (round === 1 && tokens.length) await client.send("start-combat", { scene: id, tokens });
+        else if (round > (snapshot.round ?? 0) && tokens.length) await client.send("next-round", { scene: id });
+      }
+    });
+  }
+
+  /** Runs a job once the server has the scene as it is now. @param {Scene} scene @param {() => unknown} job */
+  #after(scene, job) {
+    this.mirror.open(scene);
+    this.mirror.flush();
+    if (!this.link.queue(job)) warn("The server has been away too long, so that was not recorded.");
+  }
+
+  /** @param {Scene} scene */
+  #levels(scene) {
+    return [...this.link.client.scenes.values()].filter(({ id }) => sceneFor(id) === scene);
+  }
+
+  /** @param {Scene} scene @param {FoundrySynced} result @param {boolean} created */
+  #synced(scene, { halts, near, account, problems }, created) {
+    if (created) whisperToGm([{ text: `${scene.name} is now mirrored.`, why: account }]);
+    for (const problem of problems) warn(problem);
+    this.#announce(halts);
+    this.refreshVeil(scene);
+    const unmentioned = near.filter((id) => !this.#reminded.has(id) && scene.tokens.get(id)?.hidden);
+    for (const id of unmentioned) this.#reminded.add(id);
+    if (unmentioned.length) remindOfStaged(scene, unmentioned);
+  }
+
+  /** @param {FoundryHalt[]} halts They belong to the latest update of their scene. */
+  #announce(halts) {
+    const heard = this.#heard.splice(0);
+    for (const update of heard) {
+      const { id } = update.snapshot;
+      const latest = update === heard.findLast(({ snapshot }) => snapshot.id === id);
+      announce(update, latest ? halts.filter(({ scene }) => scene === id) : []);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+/**
+ * A hiding token is drawn only for the users in its `seenBy` flag, which the active GM's browser keeps current.
+ * Being a flag, it holds for a player who reloads, and while the GM or the server is away.
+ */
+
+import { perceives } from "./tidings.js";
+import { ID, owns, playersIn } from "./world.js";
+
+/** @import { Snapshot } from "../../client/protocol.js" */
+
+/** Extends whichever token class the game system and other modules have settled on. */
+export function installVeil() {
+  CONFIG.Token.objectClass = class extends CONFIG.Token.objectClass {
+    /** @override */
+    get isVisible() {
+      const seenBy = this.document.getFlag(ID, "seenBy");
+      const veiled = Array.isArray(seenBy) && !seenBy.includes(game.user.id) && !owns(game.user, this.document);
+      return !veiled && super.isVisible;
+    }
+  };
+  Hooks.on("updateToken", (token, changed) => {
+    if (changed.flags) token.object?.renderFlags.set({ refreshVisibility: true });
+  });
+}
+
+/** @param {TokenDocument} token */
+export function isHiding(token) {
+  return Array.isArray(token.getFlag(ID, "seenBy"));
+}
+
+/** Whether an update did no more than set the flag. @param {object} changed */
+export function isVeilOnly(changed) {
+  const paths = Object.keys(foundry.utils.flattenObject(changed));
+  return paths.every((path) => path === "_id" || path.startsWith("_stats.") || path === `flags.${ID}.seenBy`);
+}
+
+/** Sets the flags that differ from the snapshot. @param {Scene} scene @param {Snapshot} snapshot */
+export async function updateVeil(scene, snapshot) {
+  /** @type {ReturnType<typeof playersIn> | undefined} */
+  let players;
+  const updates = [];
+  for (const known of snapshot.tokens) {
+    const token = scene.tokens.get(known.id);
+    if (!token) continue;
+    let seenBy = null;
+    if (known.hide != null && known.hide !== false) {
+      players ??= playersIn(scene);
+      seenBy = players.filter(({ tokens }) => perceives(snapshot, tokens, known)).map(({ user }) => user.id);
+    }
+    if (JSON.stringify(seenBy) !== JSON.stringify(token.getFlag(ID, "seenBy") ?? null)) {
+      updates.push({ _id: known.id, flags: { [ID]: { seenBy } } });
+    }
+  }
+  if (updates.length) await scene.updateEmbeddedDocuments("Token", updates);
+}
+
+/** For when no server can be asked. @param {TokenDocument} token */
+export function liftVeil(token) {
+  return token.setFlag(ID, "seenBy", null);
+}

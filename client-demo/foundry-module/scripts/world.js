@@ -1,0 +1,55 @@
+/** Small questions about the Foundry world. */
+
+export const ID = "vtt-companion";
+
+/** @param {User} user @param {TokenDocument} token */
+export function owns(user, token) {
+  return user.isGM || Boolean(token.actor?.testUserPermission(user, "OWNER"));
+}
+
+/**
+ * Each player who has tokens in a scene, with the ids of those tokens.
+ * @param {Scene} scene
+ * @returns {{ user: User.Stored, tokens: Set<string> }[]}
+ */
+export function playersIn(scene) {
+  return game.users
+    .filter((user) => !user.isGM)
+    .map((user) => ({ user, tokens: new Set(scene.tokens.filter((token) => owns(user, token)).map(idOf)) }))
+    .filter(({ tokens }) => tokens.size);
+}
+
+/** The Foundry scene that one of the server's stands for. Further levels are `SCENE.LEVEL`. @param {string} id */
+export function sceneFor(id) {
+  return game.scenes.get(id.split(".")[0] ?? "");
+}
+
+/** The token, tile or wall behind one of the server's ids. @param {Scene} scene @param {string} id */
+export function thingIn(scene, id) {
+  return scene.tokens.get(id) ?? scene.tiles.get(id) ?? scene.walls.get(id);
+}
+
+/** Whether Foundry itself keeps it from every player. @param {Scene} scene @param {string} id */
+export function isWithheld(scene, id) {
+  const secret = scene.walls.get(id)?.door === CONST.WALL_DOOR_TYPES.SECRET;
+  return secret || Boolean((scene.tokens.get(id) ?? scene.tiles.get(id))?.hidden);
+}
+
+/** Shows it to players, as the GM would by hand. @param {Scene} scene @param {string} id */
+export async function reveal(scene, id) {
+  await scene.tokens.get(id)?.update({ hidden: false });
+  await scene.tiles.get(id)?.update({ hidden: false });
+  await scene.walls.get(id)?.update({ door: CONST.WALL_DOOR_TYPES.DOOR });
+}
+
+/** A document in a collection always has an id. @param {{ id: string | null }} document */
+export function idOf(document) {
+  return /** @type {string} */ (document.id);
+}
+
+/** Tells this browser's user what went wrong. @param {unknown} error */
+export function warn(error) {
+  console.warn(`${ID} |`, error);
+  const text = error instanceof Error ? error.message : String(error);
+  ui.notifications.warn(foundry.utils.escapeHTML(`VTT Companion: ${text}`), { console: false });
+}

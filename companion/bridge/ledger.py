@@ -1,0 +1,88 @@
+"""What Foundry last said of each of its things, and how a new word from it merges with play.
+
+A field changes only when Foundry changes it. So a sprung trap stays sprung, and what the GM or a trigger wrote stays
+too. The ledger is a table of the scene, so it is saved with the scene and outlasts any browser.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from companion.bridge.desk import Desk
+from companion.engine import Scene
+from companion.engine.editing import swap_system
+from companion.engine.turn import Transaction
+from protocol.base import Json
+from protocol.scene import LISTS, Header, Thing, Token
+
+HEADER = ""
+"""The key of the scene's own entry, which no thing can have for its id."""
+
+_TABLE = "foundry"
+_FRAME = {"name", "width", "height", "grid", "ambient"}
+
+
+def read(scene: Scene) -> Mapping[str, Json]:
+    """Entries by id. It is empty until the first sync."""
+    return scene.tables.get(_TABLE, {})
+
+
+def write(desk: Desk, scene: Scene, entries: Mapping[str, Json | None]) -> None:
+    """Set entries, or drop them with None. This is no step for `undo`."""
+    known = read(scene)
+    if changed := {id: entry for id, entry in entries.items() if entry != known.get(id)}:
+        transaction = Transaction(lambda id: scene, 0, None)
+        turn = transaction.turn(scene)
+        for id, entry in changed.items():
+            turn.set(_TABLE, id, entry)
+        desk.record(transaction.commit({}, None))
+
+
+def entries_of(document: Json) -> dict[str, Json]:
+    """The ledger for a scene that came from an exported file, so that the live scene can take over from it."""
+    header = Header.model_validate({key: value for key, value in document.items() if key not in LISTS})
+    things = (model.model_validate(thing) for kind, model in LISTS.items() for thing in document.get(kind, ()))
+    return {HEADER: header_entry(header), **{thing.id: entry(thing, header.ruleset) for thing in things}}
+
+
+def header_entry(header: Header) -> Json:
+    return header.model_dump(mode="json", include=_FRAME)
+
+
+def entry(thing: Any, ruleset: str) -> Json:
+    """A token's has no place, so that moving writes nothing here, and has its stats filed by rule system."""
+    fields: Json = thing.plain()
+    if isinstance(thing, Token):
+        stats = fields.pop("stats", {})
+        fields["other_systems"] = swap_system(stats, fields.get("other_systems", {}), ruleset, HEADER)[1]
+        del fields["at"]
+        fields.pop("hide", None)
+    return fields
+
+
+def merged(said: Json, says: Json, played: Thing, ruleset: str) -> Json:
+    """The played thing's fields, with the changes between two of its entries."""
+    now = entry(played, ruleset)
+    fields = carry(said, says, now)
+    if isinstance(played, Token):
+        old, new, kept = (set(each.get("conditions", ())) for each in (said, says, now))
+        if old != new:
+            fields["conditions"] = sorted(kept - (old - new) | (new - old))
+        stats, others = swap_system({}, fields.pop("other_systems", {}), HEADER, ruleset)
+        fields |= {"at": list(played.at), "stats": stats, "other_systems": others}
+    return {key: value for key, value in fields.items() if value not in ({}, []) or key == "light"}
+
+
+def carry(before: Json, after: Json, played: Json) -> Json:
+    """`played`, with whatever differs between `before` and `after`, key by key at any depth."""
+    result = dict(played)
+    for key in before.keys() | after.keys():
+        old, new = before.get(key), after.get(key)
+        if old == new:
+            continue
+        if isinstance(played.get(key), dict) and (new is not None or key != "light"):
+            result[key] = carry(old or {}, new or {}, played[key])
+        elif new is None:
+            result.pop(key, None)
+        else:
+            result[key] = new
+    return result

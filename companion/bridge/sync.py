@@ -1,0 +1,206 @@
+"""Mirroring a Foundry scene. A whole scene and a single changed document take the same way."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from companion.bridge import ledger, moves
+from companion.bridge.desk import Desk, Level, converters, levels_of, run_batch
+from companion.engine import Scene
+from companion.importers.fields import Fields
+from companion.importers.foundry import Converter
+from companion.importers.foundry.canvas import own_id
+from companion.importers.refresh import difference
+from protocol.base import Json
+from protocol.commands import Transfer
+from protocol.errors import Refusal
+from protocol.foundry import FoundryOpen, FoundrySync, FoundryToken
+from protocol.scene import LISTS, Document, Thing, Token, Wall
+
+_RULESETS = {("dnd5e", "legacy"): "dnd5e-2014", ("dnd5e", "modern"): "dnd5e-2024", ("pf2e", "modern"): "pf2e"}
+_SCENERY = ("loot", "hazard", "vehicle", "group", "party", "encounter")
+"""Kinds of actor that have tokens but no eyes."""
+_KINDS: dict[type, str] = {model: kind for kind, model in LISTS.items()}
+_DARKNESS = {"bright": 0, "dim": 1, "dark": 2}
+_PROBLEMS_SHOWN = 10
+
+
+def open_levels(desk: Desk, command: FoundryOpen) -> Json:
+    ruleset = _RULESETS.get((command.system or "", command.edition))
+    headers = [converter.header() for converter in converters(command.frame)]
+    missing = [header for header in headers if desk.find(header.id) is None]
+    for header in missing:
+        fields = {"id": header.id, **ledger.header_entry(header)}
+        desk.create(Document.model_validate(fields | {"ruleset": ruleset} if ruleset else fields))
+    return {"scenes": [header.id for header in headers], "created": bool(missing)}
+
+
+def sync(desk: Desk, command: FoundrySync) -> Json:
+    levels = levels_of(desk, command.frame)
+    for scene, _ in levels:
+        if not ledger.read(scene) and (document := desk.imported(scene.id)):
+            ledger.write(desk, scene, ledger.entries_of(document))
+    readings = [_Reading(level, command) for level in levels]
+    _take_stairs(desk, readings)
+    result: Json = {"halts": [], "near": [], "account": [], "problems": []}
+    for reading in readings:
+        result["halts"] += _apply(desk, reading)
+        party = (id for id, live in reading.live.items() if live.party)
+        result["near"] += moves.staged_near(reading.scene, party, reading.legs)
+        result["account"] += reading.converter.account.lines() if command.whole else []
+        result["problems"] += reading.problems
+    problems = list(dict.fromkeys(result["problems"]))[:_PROBLEMS_SHOWN]
+    return result | {"account": list(dict.fromkeys(result["account"])), "problems": problems}
+
+
+class _Reading:
+    """A command's documents, converted for one level."""
+
+    def __init__(self, level: Level, command: FoundrySync) -> None:
+        self.scene, self.converter = level
+        self.things: dict[str, Thing] = {}
+        self.live: dict[str, FoundryToken] = {}
+        self.legs: list[moves.Leg] = []
+        self.problems: list[str] = []
+        self._whole = command.whole
+        self._told = set(command.deleted)
+        self._unread: set[str] = set()
+        converter = self.converter
+        for noun, convert in (("wall", converter.wall), ("light", converter.light), ("tile", converter.tile)):
+            for document in getattr(command, f"{noun}s"):
+                self._read(noun, document, convert)
+        for document in command.regions:
+            self._read("region", document, converter.region)
+        for document in command.templates:
+            self._read("template", document, converter.template)
+        for live in command.tokens:
+            self._read("token", live.document, partial(self._token, live))
+
+    def gone(self) -> list[str]:
+        """Foundry's things that are no longer on this level. A region's further pieces are `ID.2` and so on."""
+        said = ledger.read(self.scene)
+        if self._whole:
+            suspects = [id for id in said if id != ledger.HEADER and id.partition(".")[0] not in self._unread]
+        else:
+            suspects = [piece for id in sorted(self._told) for piece in _pieces(id, said)]
+        return [id for id in suspects if id not in self.things]
+
+    def _read(self, noun: str, document: Json, convert: Callable[[Json], object]) -> None:
+        id = own_id(Fields(document))
+        try:
+            made = convert(document)
+        except Refusal as refusal:
+            self._unread.add(id)
+            self.problems.append(f"The {noun} {id} could not be read: {refusal.message}")
+            return
+        self._told.add(id)
+        for thing in made if isinstance(made, list) else [made]:
+            if isinstance(thing, Thing):
+                self.things[thing.id] = thing
+
+    def _token(self, live: FoundryToken, document: Json) -> Token | None:
+        token = _convert_token(self.converter, live)
+        if token:
+            self.legs += moves.legs_of(self.converter, live, token)
+            self.live[token.id] = live
+        return token
+
+
+def _convert_token(converter: Converter, live: FoundryToken) -> Token | None:
+    """Hides live only here: a flag could be read by every player, and written by the token's owner."""
+    hidden, scenery = Fields(live.document).flag("hidden"), live.actor.get("type") in _SCENERY
+    # Foundry draws no light for a hidden token, which the importer allows for once it has a Hide.
+    flags = Fields(live.document).child("flags").data | {"vtt-companion": {"hide": 0} if hidden else {}}
+    token = converter.token(live.document | {"flags": flags}, live.actor, live.statuses, live.party and not scenery)
+    return token and token.model_copy(update={"hide": None, "staged": hidden, "bystander": token.bystander or scenery})
+
+
+def _pieces(id: str, said: Mapping[str, Json]) -> Iterator[str]:
+    piece, nth = id, 1
+    while piece in said:
+        yield piece
+        nth += 1
+        piece = f"{id}.{nth}"
+
+
+def _take_stairs(desk: Desk, readings: list[_Reading]) -> None:
+    """A token that changed level takes its Hide, its seats and the GM's edits along."""
+    for reading in readings if len(readings) > 1 else ():
+        there = reading.scene
+        for id, token in reading.things.items():
+            if not isinstance(token, Token) or id in there.tokens:
+                continue
+            if here := next((other.scene for other in readings if id in other.scene.tokens), None):
+                desk.apply(Transfer(scene=here.id, tokens=[id], to=there.id, at=token.at))
+                ledger.write(desk, there, {id: ledger.read(here).get(id)})
+                reading.legs = [leg for leg in reading.legs if leg.id != id]
+
+
+def _apply(desk: Desk, reading: _Reading) -> list[Json]:
+    """Change the scene in one batch, and give where its moves would have halted."""
+    scene, said = reading.scene, ledger.read(reading.scene)
+    entries: dict[str, Json | None] = dict.fromkeys(gone := reading.gone())
+    legs = [leg for leg in reading.legs if leg.id in scene.tokens]
+    origins = {leg.id: leg.points[0] for leg in reversed(legs)}
+    put, covered = defaultdict[str, list[Json]](list), []
+    for id, thing in reading.things.items():
+        kind = _KINDS[type(thing)]
+        says = entries[id] = ledger.entry(thing, scene.header.ruleset)
+        if isinstance(thing, Token) and id in origins:
+            covered += [{"id": id, "cover": thing.cover}] if thing.cover else []
+            thing = thing.model_copy(update={"at": origins[id]})
+        if patch := _patch(scene, kind, thing, said.get(id), says):
+            put[kind].append({**patch, "id": id})
+
+    says = entries[ledger.HEADER] = ledger.header_entry(reading.converter.header())
+    now = ledger.header_entry(scene.header)
+    header = difference(now, ledger.carry(said.get(ledger.HEADER, {}), says, now))
+    darker = _DARKNESS[(now | header)["ambient"]] > _DARKNESS[now["ambient"]]
+    present = [id for id in gone if scene.kind_of(id)]
+    screens = [id for id in present if _screens(scene, id)]
+    # Each command is judged as it runs. Whatever hides comes first, so that no half-made state shows more than the end.
+    edits = [
+        ("set-scene", header if darker else {}),
+        ("remove", _ids(sorted(set(present) - set(screens)))),
+        ("put", put),
+        ("remove", _ids(screens)),
+        ("set-scene", {} if darker else header),
+    ]
+    commands = [{"type": type, **fields} for type, fields in edits if fields]
+    walks = [leg.command() for leg in legs]
+    armed = [thing for thing in scene.objects.values() if thing.kind == "trap" and thing.armed] if legs else []
+    # A move ends a token's cover, but Foundry's status lasts until it is taken off.
+    results = run_batch(desk, scene, commands + walks + [{"type": "put", "tokens": covered}] * bool(covered))
+    ledger.write(desk, scene, entries)
+    return moves.halts(scene, reading.converter, zip(legs, results[len(commands) :], strict=False), armed)
+
+
+def _patch(scene: Scene, kind: str, thing: Thing, said: Json | None, says: Json) -> Json:
+    """What to `put`. Where a token stands and whether a door is open are always as Foundry has them."""
+    played = scene.tables[kind].get(thing.id)
+    if played is None:
+        return thing.plain()
+    if said is None:
+        said = {"staged": True} if isinstance(played, Token) and played.staged else {}
+    fields = played.plain() if said == says else ledger.merged(said, says, played, scene.header.ruleset)
+    if isinstance(thing, Token):
+        fields["at"] = list(thing.at)
+        if thing.cover:
+            fields["cover"] = thing.cover
+        if thing.staged and thing.id in scene.hides:
+            fields.pop("staged", None)
+    elif isinstance(thing, Wall):
+        if thing.door:
+            fields["door"] = thing.door
+        elif "door" not in fields:
+            fields.pop("secret", None)
+    patch = difference(played.plain(), fields)
+    return patch | {"cover": thing.cover} if isinstance(thing, Token) and thing.cover and "at" in patch else patch
+
+
+def _screens(scene: Scene, id: str) -> bool:
+    return id in scene.walls or id in scene.zones or (id in scene.lights and scene.lights[id].darkness)
+
+
+def _ids(ids: list[str]) -> Json:
+    return {"ids": ids} if ids else {}
