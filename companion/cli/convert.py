@@ -19,19 +19,12 @@ def convert(
     An actor prints as token fields, and a pack of several scenes or actors as a list.
     """
     from companion.importers import read_file
-    from companion.importers.haul import printable
     from protocol import limits
-    from protocol.errors import Refusal
 
     with file.open("rb") as stream:
-        haul = read_file(stream.read(limits.UPLOAD_BYTES + 1), file.name, ruleset=ruleset, width=width)
+        haul = read_file(stream.read(limits.UPLOAD_BYTES + 1), file.name, ruleset=ruleset, width=width, only=only)
     found = [{**scene.plain(), "ruleset": scene.ruleset, "ambient": scene.ambient} for scene in haul.scenes]
     found += haul.actors
-    if only is not None:
-        names = ", ".join(str(item.get("name", item.get("id"))) for item in found[:30])
-        found = [item for item in found if only == item.get("id") or only.casefold() == item.get("name", "").casefold()]
-        if not found:
-            raise Refusal("not-found", printable(f"Nothing in {file.name} is called {only!r}. It holds: {names}."))
     documents = [_layout(item) for item in found]
     print(documents[0] if len(documents) == 1 else "[" + ", ".join(documents) + "]")
     print(*haul.account, sep="\n", file=sys.stderr)

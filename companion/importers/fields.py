@@ -111,6 +111,20 @@ def objects(values: object, where: str) -> Iterator[Fields]:
             raise Refusal("invalid", f"`{where}[{index}]` should be an object, and is {value!r:.40}.")
 
 
+def pick(records: list[Fields], wanted: str | None) -> list[Fields]:
+    """Those with this id, or this name in any letter case. All of them if none is wanted."""
+    if wanted is None:
+        return records
+    name = wanted.casefold()
+    found = [
+        record for record in records if wanted == record.get("_id", "id") or name == record.text("name").casefold()
+    ]
+    if not found:
+        names = ", ".join(record.name("name", "id") or "one with no name" for record in records[:30])
+        raise Refusal("not-found", f"Nothing in it is called {wanted!r}. It holds: {names}.")
+    return found
+
+
 def as_number(value: object) -> float | None:
     """A number, perhaps written as text. None for anything else, and for sizes that no game means."""
     if value is None or isinstance(value, bool) or not isinstance(value, int | float | str):

@@ -1,7 +1,7 @@
 """Telling what a file is, by its contents and never by its extension, and handing it to the right reader."""
 
 from companion.importers.documents import is_document, read_documents
-from companion.importers.fields import Fields
+from companion.importers.fields import Fields, pick
 from companion.importers.foundry.packs import read_pack
 from companion.importers.haul import Haul, printable
 from companion.importers.parsing import parse
@@ -12,18 +12,21 @@ from protocol import limits
 from protocol.errors import Refusal
 
 
-def read_file(data: bytes, filename: str, *, ruleset: str | None = None, width: float | None = None) -> Haul:
+def read_file(
+    data: bytes, filename: str, *, ruleset: str | None = None, width: float | None = None, only: str | None = None
+) -> Haul:
     """Read a map, a pack, an actor or a picture, or raise a Refusal that says what is wrong with it.
 
     `ruleset` is for scenes that name none, and for an actor's stats. `width` is the feet that a plain picture spans.
+    `only` is the name or id of the one scene or actor to take from a file of several.
     """
     try:
-        return _read(data, filename, ruleset, width)
+        return _read(data, filename, ruleset, width, only)
     except Refusal as refusal:
         raise Refusal(refusal.code, printable(f"Cannot import {filename}. {refusal.message}")) from None
 
 
-def _read(data: bytes, filename: str, ruleset: str | None, width: float | None) -> Haul:
+def _read(data: bytes, filename: str, ruleset: str | None, width: float | None, only: str | None) -> Haul:
     if len(data) > limits.UPLOAD_BYTES:
         raise Refusal("too-large", f"It is over the limit of {limits.UPLOAD_BYTES // 2**20} MB.")
     if is_picture(data):
@@ -35,5 +38,5 @@ def _read(data: bytes, filename: str, ruleset: str | None, width: float | None) 
     if len(records) == 1 and is_uvtt(records[0]):
         return read_uvtt(records[0], filename, choose_ruleset(ruleset))
     if records and all(map(is_document, records)):
-        return read_documents(records, choose_ruleset(ruleset))
-    return read_pack(records, ruleset and choose_ruleset(ruleset))
+        return read_documents(pick(records, only), choose_ruleset(ruleset))
+    return read_pack(records, ruleset and choose_ruleset(ruleset), only)

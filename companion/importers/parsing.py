@@ -66,9 +66,9 @@ def _lines(text: str) -> list[Any]:
 
 
 def _damaged(text: str, error: str) -> Refusal:
-    kind = next((kind for kind, keys in _TELLTALES.items() if re.search(keys, text[:_HEAD])), "JSON file")
+    kind = next((kind for kind, keys in _TELLTALES.items() if re.search(keys, text[:_HEAD])), "file")
     if error.startswith("EOF"):
         return Refusal("invalid", f"It is a {kind} that is cut short. Export or download it again.")
     if error.startswith("recursion"):
         return Refusal("too-large", "Its JSON is nested too deeply.")
-    return Refusal("invalid", f"It is a {kind} that is not valid JSON: {error}.")
+    return Refusal("invalid", f"It is a {kind} with a mistake in its JSON: {error}.")

@@ -125,7 +125,7 @@ def test_namesakes_get_different_ids_and_an_edited_scene_keeps_its_own():
         (b"<!DOCTYPE html>", "web page"),
         (b"\x00\x18\x05!scenes!abc{}", "LevelDB"),
         ('{"name": "é"}'.encode("cp1252"), "not UTF-8 text"),
-        (b'{"resolution": {"map_origin": {"x": NaN}}}', "Universal VTT map that is not valid JSON"),
+        (b'{"resolution": {"map_origin": {"x": NaN}}}', "Universal VTT map with a mistake in its JSON"),
         ((FIXTURES / "cellar.dd2vtt").read_bytes()[:400], "Universal VTT map that is cut short"),
         ((FIXTURES / "chapel.json").read_bytes()[:900], "Foundry scene or pack that is cut short"),
         (pack(foundry(), foundry())[:-20], "Foundry scene or pack that is cut short"),

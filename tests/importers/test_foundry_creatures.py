@@ -250,3 +250,19 @@ def test_a_pf2e_character_gives_its_senses_and_says_what_is_missing():
 
 def test_an_actor_of_another_game_is_named(scout):
     assert "actor of type 'character' for shadowdark" in refusal(scout | {"_stats": {"systemId": "shadowdark"}}).message
+
+
+def test_a_chest_that_the_players_own_watches_nobody():
+    chest = token(actor={"type": "loot", "_stats": {"systemId": "pf2e"}}, player_owned=True)
+    assert (chest.group, chest.bystander) == ("hostile", True)
+
+
+def test_a_score_that_is_not_a_number_is_reported(scout):
+    scout["system"]["abilities"]["dex"]["value"] = "n/a"
+    assert "Ignored `abilities.dex.value`, which is not a number" in told(scout)
+
+
+def test_one_actor_can_be_picked_from_an_adventure(scout):
+    adventure = {"name": "Tale", "scenes": [fixture("chapel.json")], "actors": [scout, fixture("hound.json")]}
+    haul = load(adventure, only="HOUND")
+    assert (haul.scenes, haul.token["stats"]) == ([], {"perception": 8, "stealth": 6})

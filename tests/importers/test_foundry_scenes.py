@@ -283,3 +283,11 @@ def test_bad_scenes_are_refused_by_field(fields, code, words):
     error = refusal(foundry(**fields))
     assert error.code == code
     assert words in error.message
+
+
+def test_a_region_past_a_limit_costs_only_itself():
+    dots = [{"type": "circle", "x": 20 * n + 10, "y": 50, "radius": 5, "hole": True} for n in range(101)]
+    field = {"type": "rectangle", "x": 0, "y": 0, "width": 3000, "height": 100}
+    data = foundry(regions=[{"name": "Sieve", "shapes": [field, *dots]}, {"_id": "plain", "shapes": [field]}])
+    assert list(by_id(scene_of(data).zones)) == ["plain"]
+    assert "Left out the region 'Sieve'. regions[0].holes" in told(data)

@@ -122,3 +122,18 @@ def test_only_a_different_picture_is_sent():
     assert refresh_commands(held.model_copy(update={"image": Art(asset=abc)}), held, set()) == []
     other = held.model_copy(update={"image": Art(asset="0" * 64)})
     assert refresh_commands(other, held, set()) == [{"type": "set-scene", "image": {"asset": abc}}]
+
+
+def test_the_game_moves_with_a_map_that_is_cropped_anew():
+    game = Game(fixture("cellar.dd2vtt"), knows_things=True)
+    lamp = game.imported.lights[0].id
+    fog = {"id": "fog", "polygon": [[0, 0], [9, 0], [9, 9]]}
+    game.run(
+        {"type": "put", "tokens": [{"id": "rat", "at": [7, 7]}], "zones": [fog], "lights": [{"id": lamp, "at": [8, 8]}]}
+    )
+    game.data["resolution"]["map_origin"] = {"x": 0, "y": 0}
+    game.reimport()
+    scene = game.scene
+    assert dict(scene.walls) == by_id(game.imported.walls)
+    assert (scene.tokens["rat"].at, scene.lights[lamp].at) == ((17, 12), (18, 13))
+    assert scene.zones["fog"].polygon == ((10, 5), (19, 5), (19, 14))

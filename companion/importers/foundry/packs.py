@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.importers.fields import Fields, check_count
+from companion.importers.fields import Fields, check_count, pick
 from companion.importers.foundry.actors import actor_fields, game_of, is_readable
 from companion.importers.foundry.scene import cast_of, read_levels
 from companion.importers.haul import Account, Haul, printable
@@ -12,6 +12,7 @@ from companion.importers.systems import choose_ruleset
 from protocol.errors import Refusal
 
 SCENES = 1_000
+_DESCRIBED = 20
 
 # The first kind with any of its keys. Kinds that share keys with others come after them.
 _KINDS = {
@@ -42,7 +43,7 @@ _ADVENTURE_EXTRAS = {
 }
 
 
-def read_pack(records: list[Fields], ruleset: str | None) -> Haul:
+def read_pack(records: list[Fields], ruleset: str | None, only: str | None) -> Haul:
     account = Account()
     found: dict[str, list[Fields]] = {"scene": [], "actor": []}
     others: Counter[str] = Counter()
@@ -56,12 +57,13 @@ def read_pack(records: list[Fields], ruleset: str | None) -> Haul:
             found[kind].append(record)
         else:
             others[kind] += 1
-    if found["scene"]:
-        haul = _scenes(found["scene"], found["actor"], ruleset, account)
-    elif found["actor"]:
-        haul = _actors(found["actor"], ruleset, account)
-    else:
+    if not any(found.values()):
         raise Refusal("invalid", _what_it_is(records, +others))
+    wanted = set(pick(found["scene"] + found["actor"], only))
+    if scenes := [scene for scene in found["scene"] if scene in wanted]:
+        haul = _scenes(scenes, found["actor"], ruleset, account)
+    else:
+        haul = _actors([actor for actor in found["actor"] if actor in wanted], ruleset, account)
     for noun, number in others.items():
         account.count("Left out {}.", noun, number)
     haul.account += account.lines()
@@ -143,6 +145,8 @@ def _actors(actors: list[Fields], ruleset: str | None, account: Account) -> Haul
         fields, description = actor_fields(actor, chosen, account)
         haul.actors.append(fields)
         haul.account.append(printable(description))
+    if len(readable) > _DESCRIBED:
+        haul.account[_DESCRIBED:] = [f"And {len(readable) - _DESCRIBED:,} more."]
     account.count("Left out {} other than dnd5e and pf2e creatures.", "actor", len(actors) - len(readable))
     if len(readable) > 1:
         account.say("A token takes one actor. Export one from Foundry, or pick it with `companion convert --only`.")

@@ -72,7 +72,13 @@ class Converter:
     def region(self, document: Source) -> list[Zone]:
         """One zone for each separate piece. After the first, their ids end in `.2`, `.3` and so on."""
         region = _fields(document, "region")
-        return self._zones(region, convert_region(self.canvas, region)) if self.canvas.holds(region) else []
+        try:
+            return self._zones(region, convert_region(self.canvas, region)) if self.canvas.holds(region) else []
+        except Refusal as refusal:
+            if refusal.code != "too-large":
+                raise
+            self.account.say(f"Left out the region '{region.name('name', '_id')}'. {refusal.message}")
+            return []
 
     def template(self, document: Source) -> list[Zone]:
         template = _fields(document, "template")
@@ -185,6 +191,8 @@ def _remark_on_scene(canvas: Canvas, hint: bool) -> None:
     scene, account = canvas.scene, canvas.account
     for key, noun in _SCENERY.items():
         account.count("Left out {}.", noun, len(scene.entries(key)))
+    if scene.get("width") is None or scene.get("height") is None:
+        account.say("It states no size, so Foundry's default was taken. Its walls may not line up with its picture.")
     if len(canvas.levels) > 1:
         account.say(f"Each of its {len(canvas.levels)} levels is a scene. Nothing is perceived from one to another.")
     if scene.text("background.src", "img") or any(level.text("background.src") for level in canvas.levels.values()):

@@ -12,6 +12,7 @@ from protocol import limits
 from protocol.base import Json, Point
 
 _GROUPS = {-2: "secret", -1: "hostile", 0: "neutral", 1: "friendly"}
+_SCENERY = ("loot", "hazard", "vehicle", "group", "party", "encounter")
 _NAME_SHOWN_TO_ALL = (30, 50)
 _MODES = {
     "basicSight": ("darkvision",),
@@ -96,13 +97,15 @@ def _identity(token: Fields, actor: Fields, player_owned: bool | None) -> Json:
     side = _GROUPS.get(int(token.number("disposition", default=-1)), "hostile")
     if player_owned is None:
         player_owned = side == "friendly" and token.flag("actorLink")
+    scenery = actor.text("type") in _SCENERY
+    player_owned = player_owned and not scenery
     name = token.name("name") or actor.name("name")
     public = token.number("displayName", default=0) in _NAME_SHOWN_TO_ALL and side != "secret"
     return {
         "name": name,
         "label": token.name("name") if public else None,
         "group": "party" if player_owned else side,
-        "bystander": side == "neutral" and not player_owned,
+        "bystander": scenery or (side == "neutral" and not player_owned),
     }
 
 
