@@ -75,6 +75,9 @@ class Firing:
                 self._turn.halt = True
 
     def _command(self, action: CommandAction) -> None:
+        for mention in names.needed_by(action):
+            if not mention.is_in(self._scene):
+                raise self._scene.missing(mention.what, mention.id)
         command = parse_change(names.aimed(action, self._id_for, self._members), self._scene.id)
         if isinstance(command, Move) and not command.teleport:
             self._allowance.walk(len(cut(self._scene.token(command.token).at, command.path, limits.STEPS)))

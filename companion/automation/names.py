@@ -55,24 +55,24 @@ class Mention(NamedTuple):
 
 def mentions(trigger: Trigger) -> list[Mention]:
     """All that must be in the scene for it to work. Placeholders, and what it puts there itself, are left out."""
-    when, made = trigger.when, set()
+    when = trigger.when
+    made: set[str] = set()
     kinds = {"zone": "zone", "observer": "token", "subject": _SUBJECTS.get(when.event, "token")}
     found = [Mention(id, f"when.{field}", what) for field, what in kinds.items() if (id := getattr(when, field))]
     for number, action in enumerate(trigger.do):
-        if not isinstance(action, CommandAction):
-            continue
-        named = [(id, field, _FIELDS[field]) for field, id in ids_in(action)]
-        for kind, patch in patches_in(action):
-            if patch.keys() >= _REQUIRED[kind]:
-                made.add(patch["id"])
-            else:
-                named.append((patch["id"], kind, kind[:-1]))
-        found += [
-            Mention(id, f"do[{number}].{field}", what)
-            for id, field, what in named
-            if id not in made and not PLACEHOLDER.fullmatch(id)
-        ]
+        if isinstance(action, CommandAction):
+            needed = (mention for mention in needed_by(action) if mention.id not in made)
+            found += [mention._replace(field=f"do[{number}].{mention.field}") for mention in needed]
+            made.update(patch["id"] for _, patch in patches_in(action))
     return found
+
+
+def needed_by(action: CommandAction) -> list[Mention]:
+    """What a command names. An entry of `put` that is not a whole thing must change one that exists."""
+    named = [Mention(id, field, _FIELDS[field]) for field, id in ids_in(action)]
+    partial = ((kind, patch) for kind, patch in patches_in(action) if not patch.keys() >= _REQUIRED[kind])
+    named += [Mention(patch["id"], kind, kind[:-1]) for kind, patch in partial]
+    return [mention for mention in named if not PLACEHOLDER.fullmatch(mention.id)]
 
 
 def ids_in(action: CommandAction) -> Iterator[tuple[str, str]]:

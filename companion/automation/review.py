@@ -7,10 +7,11 @@ from companion.automation.allowance import Allowance
 from companion.automation.index import Index
 from companion.automation.occurrences import Changes
 from companion.engine import Turn
-from companion.engine.editing import merge
+from companion.engine.editing import merge, without_nulls
+from companion.engine.stage import system_for
 from protocol.base import Json
 from protocol.errors import Refusal, validate
-from protocol.scene import LISTS, Token
+from protocol.scene import LISTS, Header, Token
 from protocol.triggers import PLACEHOLDER, Action, CommandAction, Trigger, WebhookAction
 
 _BLANKS: dict[str, Json] = {
@@ -69,11 +70,19 @@ def _try(turn: Turn, action: Action, allowance: Allowance, new_scene: bool) -> N
     for kind, patch in names.patches_in(action):
         _try_patch(turn, kind, patch)
     fields: dict[str, Any] = action.model_extra or {}
+    if action.type == "set-scene":
+        _try_header(turn.scene.header, fields)
     if action.type == "transfer" and fields["to"] == turn.scene.id:
         raise Refusal("invalid", "to: that is the same scene; use `move` with `teleport`.")
     # Floors lead to each other, so the first to be created has to name one that does not exist yet.
     if action.type == "transfer" and not new_scene:
         turn.transaction.open_scene(fields["to"])
+
+
+def _try_header(header: Header, patch: Json) -> None:
+    base = header.plain() | ({"options": {}} if "ruleset" in patch else {})
+    changed = validate(Header, merge(base, patch))
+    system_for(changed.model_copy(update={"options": without_nulls(changed.options)}))
 
 
 def _try_patch(turn: Turn, kind: str, patch: Json) -> None:

@@ -166,7 +166,7 @@ def _asked_wait(response: httpx.Response, body: bytes) -> float:
         with suppress(ValueError, LookupError, TypeError):
             asked = json.loads(body)["retry_after"]
     with suppress(ValueError, TypeError):
-        if math.isfinite(seconds := float(asked)):
+        if math.isfinite(seconds := float(asked or 0)):
             return min(max(seconds, 0), LONGEST_ASKED_WAIT)
     return 0
 

@@ -1,0 +1,190 @@
+"""What a trigger does, and to whom it tells it."""
+
+import pytest
+
+from companion.automation import allowance
+from tests.automation.stagecraft import (
+    BORIN,
+    ENTER,
+    GOBLIN,
+    MIRA,
+    failures,
+    fired,
+    heard,
+    table,
+    trigger,
+    walk,
+    whisper,
+)
+
+NEAR = {"event": "came-within", "subject": "gob-7", "distance": 20}
+
+
+def custom(name, **fields):
+    return {"type": "custom", "name": name, **fields}
+
+
+def on(name):
+    return {"event": "custom", "name": name}
+
+
+@pytest.mark.parametrize(
+    ("to", "mover", "hears"),
+    [
+        ("token", "mira", True),
+        ("token", "borin", False),
+        ("group", "borin", True),
+        ("group", "gob-7", False),
+        ("everyone", "gob-7", True),
+        ("gm", "mira", False),
+    ],
+)
+def test_who_gets_a_whisper(to, mover, hears):
+    game = table(trigger(ENTER, whisper(to=to)), tokens=[MIRA, BORIN, GOBLIN])
+    walk(game, mover, 60)
+    assert heard(game) == ["Psst"] * hears
+    assert [event["text"] for event in game.of("whisper")] == ["Psst"]
+    assert "trigger" not in str(game.told)
+    assert "gob-7" not in str(game.told)
+
+
+@pytest.mark.parametrize(
+    ("goblin", "text"),
+    [
+        ({}, "A goblin stirs. Mira of the party nears a goblin."),
+        ({"conditions": ["invisible"]}, "Something stirs. Mira of the party nears something."),
+        ({"conditions": ["invisible"], "hide": 30}, "Something stirs. Mira of the party nears something."),
+    ],
+)
+def test_a_whisper_names_only_what_its_reader_has_seen(goblin, text):
+    words = "{subject} stirs. {observer} of the {group} nears {subject}."
+    game = table(trigger(NEAR, whisper(words), whisper(words, to="gm")), tokens=[MIRA, GOBLIN | goblin])
+    walk(game, "mira", 140)
+    assert heard(game) == [text]
+    assert game.of("whisper")[-1] == {"type": "whisper", "text": "Snikt stirs. Mira of the party nears Snikt."}
+
+
+def test_each_member_of_a_group_is_told_by_its_own_knowledge():
+    tokens = [MIRA | {"conditions": ["blinded"]}, BORIN, GOBLIN]
+    game = table(trigger(NEAR, whisper("{observer} nears {subject}", to="group")), tokens=tokens)
+    walk(game, "borin", 140)
+    assert heard(game) == ["Borin nears something"]
+    assert "Borin nears a goblin" in [event["text"] for event in game.of("whisper")]
+
+
+def test_a_hider_who_is_told_of_being_spotted_is_not_told_by_whom():
+    found = {"event": "hidden-creature-detected", "observer": "gob-7"}
+    sentry = GOBLIN | {"senses": {"darkvision": 60}}
+    action = whisper("{observer} of {group} is watching {subject}.", to="subject")
+    game = table(trigger(found, action), tokens=[MIRA | {"hide": 1}, sentry], ambient="dark")
+    walk(game, "mira", 110)
+    assert heard(game) == ["Something of others is watching Mira."]
+
+
+def test_braces_are_only_text():
+    text = "{0} {} {observer.__class__} {{subject {gold} %s \\1 {observer}"
+    game = table(trigger(ENTER, whisper(text)), tokens=[MIRA | {"name": "{group} \\g<0>"}])
+    walk(game, "mira", 60)
+    assert heard(game) == [text.removesuffix("{observer}") + "{group} \\g<0>"]
+
+
+def test_a_custom_event_reaches_players_only_if_public():
+    private = custom("gong", data={"by": ["{observer}"], "loud": 3})
+    game = table(trigger(ENTER, private, custom("music", data={"track": 2}, public=True)))
+    walk(game, "borin", 60)
+    assert game.of("custom") == [custom("gong", data={"by": ["borin"], "loud": 3}), custom("music", data={"track": 2})]
+    assert game.of("custom", game.told) == [custom("music", data={"track": 2})]
+
+
+def test_a_players_step_runs_commands_as_the_gm_on_the_token_and_its_group():
+    blind = {"type": "put", "tokens": [{"id": "{group}", "conditions": ["blinded"]}]}
+    fling = {"type": "move", "token": "{observer}", "path": [[5, 5]], "teleport": True}
+    game = table(trigger(ENTER, blind, fling), tokens=[MIRA, BORIN, GOBLIN])
+    assert game.play("move", token="mira", path=[[100, 50]]) == {"at": [5, 5], "halted": True}
+    assert [id for id, token in game.scene.tokens.items() if token.conditions] == ["mira", "borin"]
+
+
+def test_the_stairs_take_the_group_down_with_their_whispers_and_do_not_bounce():
+    stairs = {"type": "transfer", "tokens": ["{group}"], "to": "cellar", "at": [60, 50]}
+    game = table(trigger(ENTER, whisper("Down"), stairs, whisper("{observer} lands"), fires="always"))
+    back = trigger(ENTER, stairs | {"to": "s"}, fires="always")
+    cellar = game.add("cellar", zones=[game.scene.zones["hall"].plain()], triggers=[back])
+    game.play("move", token="mira", path=[[100, 50]])
+    assert (sorted(game.scene.tokens), sorted(cellar.tokens)) == ([], ["borin", "mira"])
+    assert cellar.seats() == {"player"}
+    assert heard(game) == ["Down", "Mira lands"]
+    game.do("undo")
+    assert (game.scene.tokens["mira"].at, cellar.tokens, game.scene.fired) == ((10, 50), {}, {})
+
+
+def test_an_action_that_fails_is_rolled_back_alone():
+    clash = {"type": "put", "lights": [{"id": "lamp", "at": [1, 1]}], "objects": [{"id": "borin", "at": [1, 1]}]}
+    game = table(trigger(ENTER, whisper("before"), clash, whisper("after")))
+    assert walk(game, "mira", 100)["at"] == [100, 50]
+    assert heard(game) == ["before", "after"]
+    assert game.scene.lights == {}
+    [(id, reason)] = failures(game)
+    assert id == "t"
+    assert reason.startswith("do[1]: The id 'borin' is already used")
+
+
+def test_triggers_chain_and_pass_on_the_token_concerned():
+    after = trigger({"event": "trigger-fired", "subject": "b"}, whisper("{observer} again"), id="c")
+    game = table(trigger(ENTER, custom("gong"), id="a"), trigger(on("gong"), whisper("{observer}"), id="b"), after)
+    walk(game, "mira", 60)
+    assert heard(game) == ["Mira", "Mira again"]
+
+
+def test_a_trigger_can_switch_another_off_before_it_acts():
+    disable = {"type": "put", "triggers": [{"id": "b", "enabled": False}]}
+    game = table(trigger(ENTER, disable, id="a"), trigger(ENTER, id="b"))
+    walk(game, "mira", 60)
+    assert fired(game) == [("a", "mira")]
+
+
+def test_a_loop_stops_at_the_stated_depth_and_the_gm_is_told_which():
+    def flip(id, state, to):
+        action = {"type": "set-door", "wall": "gate", "state": to}
+        return trigger({"event": "door-changed", "state": state}, action, id=id, fires="always")
+
+    door = {"id": "gate", "a": [100, 0], "b": [100, 5], "door": "closed"}
+    game = table(flip("shut", "open", "closed"), flip("open", "closed", "open"), walls=[door])
+    game.do("set-door", wall="gate", state="open")
+    assert len(fired(game)) == 8
+    [(id, reason)] = failures(game)
+    assert id == "shut"
+    assert "8 deep: shut → open → shut" in reason
+
+
+@pytest.mark.parametrize(
+    ("extra", "most", "words"),
+    [
+        ([], allowance.ACTIONS, "1,000 actions"),
+        ([{"type": "new-outing"}], allowance.COMMANDS, "100 commands"),
+    ],
+)
+def test_triggers_that_fan_out_are_cut_off_and_the_move_succeeds(extra, most, words):
+    swarm = [trigger(on("x"), *extra, custom("x"), id=f"t{n}", fires="always") for n in range(50)]
+    game = table(trigger(ENTER, *extra, custom("x"), id="start"), *swarm)
+    assert walk(game, "mira", 100)["at"] == [100, 50]
+    assert len(fired(game)) == most
+    assert sum(words in reason for _, reason in failures(game)) == 1
+
+
+def test_a_trigger_that_answers_its_own_failure_ends():
+    absent = {"type": "unhide", "token": "{subject}"}
+    game = table(
+        trigger({"event": "trigger-failed"}, absent, id="echo", fires="always"),
+        trigger({"event": "trigger-fired"}, absent, id="spin", fires="always"),
+        trigger(ENTER),
+    )
+    assert walk(game, "mira", 100)["at"] == [100, 50]
+    assert {id for id, _ in failures(game)} == {"echo", "spin"}
+
+
+def test_triggers_walk_tokens_only_so_far():
+    march = {"type": "move", "token": "borin", "path": [[10, 60 + 5 * allowance.STEPS]]}
+    game = table(trigger(ENTER, march, march | {"path": [[10, 60]]}))
+    walk(game, "mira", 60)
+    assert game.scene.tokens["borin"].at == (10, 2560)
+    assert failures(game) == [("t", "do[1]: In one command, triggers may move tokens only 500 steps.")]

@@ -1,0 +1,258 @@
+"""What sets a trigger off."""
+
+import itertools
+import math
+import random
+from typing import get_args
+
+import pytest
+import shapely
+
+from companion.rules.registry import systems
+from protocol.events import EVENTS
+from protocol.triggers import Cause
+from tests.automation.stagecraft import BORIN, ENTER, GOBLIN, HALL, MIRA, fired, strip, table, trigger, walk, whisper
+
+HALT = {"type": "halt"}
+LEAVE = {"event": "left-zone", "zone": "hall"}
+DOOR = {"id": "gate", "a": [100, -500], "b": [100, 600], "door": "closed"}
+
+
+def test_every_event_can_set_a_trigger_off_unless_no_rule_runs_with_it():
+    assert EVENTS.keys() - set(get_args(Cause)) == {"undone", "awareness-listed"}
+
+
+def test_a_zone_is_entered_and_left_in_mid_move():
+    game = table(trigger(ENTER, HALT, id="in"), trigger(LEAVE, HALT, id="out"))
+    assert walk(game, "mira", 100) == {"at": [55, 50], "halted": True}
+    assert fired(game) == [("in", "mira")]
+    assert walk(game, "mira", 100) == {"at": [75, 50], "halted": True}
+    assert fired(game) == [("out", "mira")]
+
+
+def test_halt_false_says_where_a_trigger_would_have_halted():
+    game = table(trigger(ENTER, HALT))
+    assert walk(game, "mira", 100, halt=False) == {"at": [100, 50], "halted": False, "would_halt": [55, 50]}
+
+
+def test_a_tripwire_thinner_than_a_step_is_crossed():
+    game = table(trigger(LEAVE, id="a-out"), trigger(ENTER, id="b-in"), zones=[strip("hall", 51, 52)])
+    walk(game, "mira", 100)
+    assert fired(game) == [("b-in", "mira"), ("a-out", "mira")]
+
+
+def test_a_jump_crosses_nothing_but_can_land_inside():
+    game = table(trigger(ENTER))
+    walk(game, "mira", 100, teleport=True)
+    assert fired(game) == []
+    walk(game, "mira", 60, teleport=True)
+    assert fired(game) == [("t", "mira")]
+
+
+def test_appearing_in_a_zone_is_not_entering_it():
+    game = table(trigger(ENTER), tokens=[MIRA | {"at": [60, 50]}, BORIN | {"staged": True}])
+    game.do("put", tokens=[GOBLIN | {"at": [60, 20]}, {"id": "borin", "at": [60, 60], "staged": False}])
+    assert game.scene.fired == {}
+
+
+def test_crossings_of_odd_zones_agree_with_shapely():
+    dice = random.Random(5)
+    zones = []
+    for number in range(12):
+        x, y, radius = dice.uniform(0, 200), dice.uniform(0, 200), dice.choice((3, 20, 150))
+        spokes = [(math.tau * n / 9, radius * dice.uniform(0.5, 1)) for n in range(9)]
+        ring = [[round(x + r * math.cos(turn), 2), round(y + r * math.sin(turn), 2)] for turn, r in spokes]
+        hole = [
+            [round(x + dx * radius / 5, 2), round(y + dy * radius / 5, 2)] for dx, dy in ((-1, -1), (1, -1), (0, 1))
+        ]
+        zones.append({"id": f"z{number}", "polygon": ring, "holes": [hole]})
+    triggers = [trigger({"event": "entered-zone", "zone": z["id"]}, id=f"t{z['id']}", fires="always") for z in zones]
+    game, start, total = table(*triggers, zones=zones), MIRA["at"], 0
+    for _ in range(60):
+        end = [round(dice.uniform(0, 200), 2), round(dice.uniform(0, 200), 2)]
+        walk(game, "mira", *end)
+        for zone in zones:
+            shape = shapely.Polygon(zone["polygon"], zone["holes"])
+            stretches = [p for p in shapely.get_parts(shape & shapely.LineString([start, end])) if not p.is_empty]
+            expected = len(stretches) - shape.contains(shapely.Point(start))
+            assert fired(game).count((f"t{zone['id']}", "mira")) == expected
+            total += expected
+        start = end
+    assert total > 30
+
+
+def test_coming_within_a_distance_counts_from_the_edge_and_follows_the_subject():
+    near = {"event": "came-within", "subject": "gob-7", "distance": 12.5}
+    game = table(trigger(near, HALT, fires="always"), tokens=[MIRA, GOBLIN])
+    assert walk(game, "mira", 190)["at"] == [135, 50]
+    walk(game, "mira", 140)
+    assert fired(game) == []
+    walk(game, "gob-7", 20, teleport=True)
+    assert walk(game, "mira", 0)["at"] == [35, 50]
+
+
+def test_passing_by_between_steps_is_coming_within():
+    idol = {"id": "idol", "at": [52.5, 53]}
+    game = table(trigger({"event": "came-within", "subject": "idol", "distance": 1}), objects=[idol])
+    walk(game, "mira", 100)
+    assert fired(game) == [("t", "mira")]
+
+
+def test_with_no_subject_it_means_any_creature_of_another_group():
+    near = {"event": "came-within", "distance": 5}
+    anchored = trigger(near | {"subject": "borin"}, id="ally")
+    game = table(trigger(near, fires="always"), anchored, tokens=[MIRA, BORIN | {"at": [50, 50]}, GOBLIN])
+    walk(game, "mira", 190)
+    assert [(e["trigger"], e["subject"]) for e in game.of("trigger-fired")] == [("ally", "borin"), ("t", "gob-7")]
+
+
+def test_first_sight_is_only_the_first():
+    sight = {"event": "first-sight", "subject": "gob-7"}
+    game = table(trigger(sight, fires="always"), tokens=[MIRA, GOBLIN, BORIN | {"bystander": True}], walls=[DOOR])
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == [("t", "mira")]
+    game.do("set-door", wall="gate", state="closed")
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == []
+
+
+def test_a_change_of_level_is_narrowed_by_the_level_reached():
+    when = {"event": "awareness-changed", "observer": "gob-7"}
+    triggers = [trigger(when | {"level": level}, id=level) for level in ("aware", "seen")]
+    game = table(*triggers, tokens=[MIRA, GOBLIN], walls=[DOOR])
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == [("seen", "gob-7")]
+    game.do("set-door", wall="gate", state="closed")
+    assert fired(game) == [("aware", "gob-7")]
+
+
+def test_light_on_a_token_changes_as_it_walks_and_as_lights_go_out():
+    triggers = [trigger({"event": "light-changed", "light": light}, id=light) for light in ("bright", "dim", "dark")]
+    game = table(*triggers, ambient="dark", lights=[{"id": "lamp", "at": [100, 50], "bright": 20, "dim": 40}])
+    walk(game, "mira", 100)
+    assert fired(game) == [("dim", "mira"), ("bright", "mira")]
+    game.do("put", tokens=[GOBLIN | {"at": [105, 50]}])
+    assert fired(game) == []
+    game.do("put", lights=[{"id": "lamp", "on": False}])
+    assert fired(game) == [("dark", "gob-7"), ("dark", "mira")]
+
+
+def test_a_door_concerns_the_player_who_opened_it():
+    when = {"event": "door-changed", "subject": "gate", "state": "open"}
+    door = {"id": "gate", "a": [12.5, 47.5], "b": [12.5, 52.5], "door": "closed"}
+    game = table(trigger(when, fires="always"), walls=[door])
+    game.play("set-door", wall=game.player.snapshot()["walls"][0]["id"], state="open")
+    assert fired(game) == [("t", "mira")]
+    game.do("set-door", wall="gate", state="closed")
+    assert fired(game) == []
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == [("t", None)]
+
+
+@pytest.mark.parametrize(
+    ("when", "command", "token"),
+    [
+        ({"event": "token-moved"}, {"type": "move", "token": "mira", "path": [[15, 50]]}, "mira"),
+        ({"event": "creature-hid", "subject": "mira"}, {"type": "hide", "token": "mira", "force": True}, "mira"),
+        ({"event": "attack-made", "subject": "gob-7"}, {"type": "attack", "token": "mira", "target": "gob-7"}, "mira"),
+        ({"event": "trap-sprung", "subject": "pit"}, {"type": "move", "token": "mira", "path": [[10, 0]]}, "mira"),
+        ({"event": "hidden-object-detected"}, {"type": "reveal", "subject": "pit", "observer": "mira"}, "mira"),
+        ({"event": "presence-sensed"}, {"type": "noise", "at": [150, 55], "range": 20}, "gob-7"),
+        ({"event": "combat-started"}, {"type": "start-combat"}, None),
+        ({"event": "scene-changed"}, {"type": "set-scene", "ambient": "dim"}, None),
+        ({"event": "things-removed", "subject": "pit"}, {"type": "remove", "ids": ["pit"]}, None),
+        ({"event": "things-changed"}, {"type": "put", "tokens": [{"id": "mira", "conditions": ["dead"]}]}, None),
+    ],
+)
+def test_other_events(when, command, token):
+    pit = {"id": "pit", "kind": "trap", "at": [10, 20], "concealment": 30}
+    game = table(trigger(when), tokens=[MIRA, GOBLIN], objects=[pit])
+    game.do("queue-rolls", faces=[1])
+    assert fired(game) == []
+    game.do(**command)
+    assert fired(game) == [("t", token)]
+    assert game.of("trigger-failed") == []
+
+
+@pytest.mark.parametrize(
+    ("narrowing", "expected"),
+    [
+        ({}, ["borin", "gob-7", "mira"]),
+        ({"observer": "borin"}, ["borin"]),
+        ({"group": "party"}, ["borin", "mira"]),
+        ({"tag": "small"}, ["borin", "gob-7"]),
+        ({"tag": "small", "group": "party"}, ["borin"]),
+        ({"observer": "gob-7", "group": "party"}, []),
+    ],
+)
+def test_narrowing(narrowing, expected):
+    game = table(trigger(ENTER | narrowing), tokens=[MIRA, BORIN | {"tags": ["small"]}, GOBLIN | {"tags": ["small"]}])
+    for token in ("borin", "gob-7", "mira"):
+        walk(game, token, 60)
+    assert game.scene.fired.get("t", []) == expected
+
+
+def test_a_detection_concerns_the_observer_and_is_narrowed_by_the_subjects_tag_and_the_observers_zone():
+    found = {"event": "hidden-creature-detected", "observer": "mira"}
+    narrowings = {"a": {"tag": "undead"}, "b": {"tag": "beast"}, "c": {"zone": "hall"}, "d": {"zone": "porch"}}
+    triggers = [trigger(found | narrowing, id=id) for id, narrowing in narrowings.items()]
+    hider = GOBLIN | {"hide": 30, "tags": ["undead"]}
+    game = table(*triggers, tokens=[MIRA, hider], walls=[DOOR], zones=[HALL, strip("porch", 0, 20)])
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == [("a", "mira"), ("d", "mira")]
+
+
+def test_creating_a_scene_sets_nothing_off():
+    game = table(trigger({"event": "first-sight"}), tokens=[MIRA, GOBLIN])
+    assert game.level("mira", "gob-7") == "seen"
+    assert game.scene.fired == {}
+
+
+@pytest.mark.parametrize(
+    ("ambient", "senses", "difficulty", "notices"),
+    [
+        ("bright", {}, 13, True),
+        ("bright", {}, 15, False),
+        ("dim", {}, 13, False),
+        ("dim", {}, 8, True),
+        ("dim", {"darkvision": 60}, 13, True),
+        ("dark", {}, -20, False),
+        ("dark", {"darkvision": 60}, 8, True),
+    ],
+)
+def test_difficulty_is_judged_in_the_light_on_the_token(ambient, senses, difficulty, notices):
+    game = table(trigger(ENTER | {"difficulty": difficulty}), tokens=[MIRA | {"senses": senses}], ambient=ambient)
+    walk(game, "mira", 60)
+    assert bool(fired(game)) is notices
+
+
+@pytest.mark.parametrize("ruleset", sorted(systems()))
+def test_difficulty_agrees_with_a_real_clue_under_every_system(ruleset):
+    outcomes = set()
+    for ambient, difficulty, face in itertools.product(("bright", "dim"), (2, 30), (1, 6)):
+        scout = {"id": "mira", "at": [10, 50]}
+        clue = {"id": "clue", "at": [60, 50], "concealment": difficulty, "notice": 1}
+        real = table(tokens=[scout], objects=[clue], ruleset=ruleset, ambient=ambient)
+        game = table(trigger(ENTER | {"difficulty": difficulty}), tokens=[scout], ruleset=ruleset, ambient=ambient)
+        for each in (real, game):
+            each.do("queue-rolls", faces=[face if face == 1 else HIGH_FACES.get(ruleset, face)] * 6)
+            walk(each, "mira", 60, teleport=True)
+        assert bool(fired(game)) == (real.level("mira", "clue") == "seen")
+        outcomes.add(bool(fired(game)))
+    assert outcomes == {True, False}
+
+
+HIGH_FACES = {"perception-score": 19, "per-netbook": 19, "alacrity": 95}
+
+
+def test_a_failed_difficulty_keeps_its_one_roll_and_the_trigger():
+    scout = {"id": "mira", "at": [10, 50], "stats": {"perception": 10}}
+    game = table(trigger(ENTER | {"difficulty": 10}, whisper()), tokens=[scout], ruleset="perception-score")
+    game.do("queue-rolls", faces=[15, 1, 1])
+    for x in (60, 10, 60, 10):
+        walk(game, "mira", x)
+        assert fired(game) == []
+    assert game.gm.snapshot()["queued"] == [1, 1]
+    game.do("put", tokens=[{"id": "mira", "stats": {"perception": 18}}])
+    walk(game, "mira", 60)
+    assert fired(game) == [("t", "mira")]
