@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -103,6 +102,10 @@ class Necrocarcerus(System[NecroStats, NecroOptions]):
 
     # Who counts.
 
+    @property
+    def together(self) -> float:
+        return self.options.together
+
     def excuse(self, member: Member[NecroStats]) -> str | None:
         """Why a member does not count, if it does not."""
         creature = member.creature
@@ -123,7 +126,7 @@ class Necrocarcerus(System[NecroStats, NecroOptions]):
 
     def party(self, centre: Member[NecroStats], members: Sequence[Member[NecroStats]]) -> set[str]:
         """The ids of those near enough to count with this one."""
-        together = self.options.together
+        together = self.together
         return {member.id for member in members if math.dist(member.at, centre.at) <= together}
 
     # Hiding.
@@ -193,14 +196,18 @@ class Necrocarcerus(System[NecroStats, NecroOptions]):
                     scouts.append(watcher)
         counting = self.counting(contest.group()) if scouts else []
         for scout in scouts:
-            if findings[scout.member.id].level and all(findings[w.member.id].level for w in looking):
-                break
             party = self.party(scout.member, counting)
             verdict = self._verdict(contest, scout, len(party))
-            for watcher in looking if verdict.level else (scout,):
-                id = watcher.member.id
-                if id in party and not findings[id].level:
-                    findings[id] = replace(verdict, observer=id, sense=watcher.view.sense)
+            if not verdict.level:
+                if not findings[verdict.observer].level:
+                    findings[verdict.observer] = verdict
+                continue
+            for watcher in looking:
+                if (id := watcher.member.id) in party:
+                    findings[id] = Finding(id, Level.SEEN, watcher.view.sense, verdict.summary)
+            looking = [watcher for watcher in looking if watcher.member.id not in party]
+            if not looking:
+                break
         return list(findings.values())
 
     def _verdict(self, contest: Contest[NecroStats], scout: Watcher[NecroStats], heads: int) -> Finding:

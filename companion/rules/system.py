@@ -3,6 +3,7 @@
 A system is pure: it keeps no state, and takes all chance from the dice that it is handed.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
@@ -94,6 +95,11 @@ class System(Generic[S, OptionsT]):
 
     def __init__(self, options: OptionsT) -> None:
         self.options = options
+
+    @property
+    def together(self) -> float:
+        """Where heads are counted: how near an ally must come for a member's contests to be held again."""
+        return math.inf
 
     # Senses. These three are cached, so they may read only their arguments and the options.
 

@@ -143,3 +143,16 @@ def test_an_attempt_is_noticed_by_numbers():
 def test_bad_stats_are_refused():
     assert "'character', 'ally' or 'hireling'" in refused(NECRO, role="mule")
     assert "from 0 to 100" in refused(NECRO, hide_in_shadows=101)
+
+
+def test_a_scout_who_comes_in_range_finds_for_those_behind():
+    table = Table(NECRO, member("a", 0), member("b", 5, -20), token("foe", 80, hide=1), ambient="dim")
+    table.walk("a", [25, 0])
+    assert table.finders == ["a", "b"]
+
+
+def test_reinforcements_out_of_view_raise_the_count():
+    fog = zone("fog", -20, -10, obscures="heavy")
+    table = Table(NECRO, member("a", 0), member("b", 0, -70), token("foe", 25, hide=1), ambient="dim", zones=[fog])
+    table.walk("b", [-60, 0])
+    assert table.finders == ["a"]

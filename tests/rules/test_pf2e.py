@@ -237,3 +237,22 @@ def test_hazards():
 def test_an_attempt():
     table = dusk(ambient="bright")
     assert [len(table.do("attempt", face, token="foe")["noticed"]) for face in (8, 9)] == [1, 0]
+
+
+def test_stealth_does_not_fool_scent():
+    table = dusk(90, foe={"hide": 30}, senses={"scent": 60}, ambient="dark")
+    table.walk("pc", [40, 0])
+    assert [(event["level"], event["sense"]) for event in table.detections] == [("aware", "scent")]
+
+
+@pytest.mark.parametrize(("total", "word"), [(16, "observed"), (17, "unnoticed")])
+def test_a_latecomer_is_measured_against_the_roll_already_made(total, word):
+    table = dusk(90, foe={"hide": total})
+    table.without_dice("move", token="pc", path=[[40, 0]])
+    assert state(table) == word
+
+
+def test_a_sneak_that_stops_in_view_of_a_far_observer_is_seen():
+    table = dusk(100, foe={"hide": 30}, ambient="bright", zones=[zone("crates", 95, 105, cover="half")])
+    table.walk("foe", [110, 0], faces=[20])
+    assert [event["cause"] for event in table.detections] == ["plain-view"]

@@ -1,0 +1,96 @@
+"""One Stealth roll against each observer's Perception DC: Hide, Sneak and Avoid Notice."""
+
+from typing import NamedTuple, Self
+
+from companion.facts import Cover, Facts
+from companion.rules.checks import titled, worked
+from companion.rules.model import Contest, Creature, Dice, Finding, Level, Perception, Phase, Roll, Watcher
+from companion.rules.pf2e.checks import COVER_BONUS, Degree, PfStats, degree, natural
+from companion.rules.system import within
+
+
+def smelt(observer: Creature[PfStats], facts: Facts) -> bool:
+    """Whether scent reaches the subject."""
+    return within(facts.centre, observer.senses.scent) and (facts.line or facts.sound) and observer.conscious
+
+
+def best_sense(view: Perception) -> tuple[Level, str]:
+    """The most that the observer's senses can give, and which one gives it."""
+    return (Level.LOCATED if view.heard and not view.sight else view.level), view.sense
+
+
+class Stealth(NamedTuple):
+    """A secret Stealth roll. All but the total is stored as its Roll's `detail`."""
+
+    total: int
+    action: str = "hide"
+    die: int | None = None
+    moves: int = 0
+    """The Sneaks made so far in this Hide, to tell one from the next."""
+    stride: str = "short"
+    """The latest move: a `short` Sneak of one step, a `long` one, or a `step`, which is no Sneak."""
+
+    @classmethod
+    def rolled(cls, action: str, creature: Creature[PfStats], dice: Dice, total: int | None) -> Self:
+        if total is not None:
+            return cls(total, action)
+        (die,) = dice.roll(action, 20)
+        return cls(die + creature.stats.stealth, action, die)
+
+    @classmethod
+    def of(cls, roll: Roll) -> Self:
+        return cls(roll.total or 0, *roll.detail or ())
+
+    @property
+    def roll(self) -> Roll:
+        return Roll(self.total, f"{titled(self.action)}: a secret Stealth check", detail=list(self[1:]))
+
+    def result(self, cover: int, watcher: Watcher[PfStats]) -> Degree:
+        return degree(self.total + cover, 10 + watcher.member.creature.stats.perception, self.die)
+
+    def against(self, cover: int, watcher: Watcher[PfStats]) -> tuple[Degree, str]:
+        result, dc = self.result(cover, watcher), 10 + watcher.member.creature.stats.perception
+        working = worked(self.total, {"cover": cover}) + natural(self.die)
+        return result, f"{titled(self.action)} {working}, against Perception DC {dc}: {result.word}"
+
+    def attempt(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
+        """An act in view is noticed unless the roll succeeds."""
+        result, summary = self.against(COVER_BONUS[watcher.facts.cover], watcher)
+        return Finding(watcher.member.id, Level.SEEN if result < Degree.SUCCESS else Level.UNAWARE, summary=summary)
+
+    def lurk(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
+        """What an observer has of a hider. Only the hider's own action lowers it; any change may raise it."""
+        view, id, phase, notice = watcher.view, watcher.member.id, contest.phase, contest.subject.notice
+        sneaking = self.action == "sneak" and self.stride != "step" and phase in (Phase.STEP, Phase.STOP)
+        if view.plain and not (sneaking and phase is Phase.STEP):
+            return Finding(id, Level.SEEN, view.sense, "It has neither cover nor concealment", plain=True)
+        cover = self.cover(contest, watcher, sneaking)
+        if watcher.distance > notice:
+            result, summary = Degree.SUCCESS, f"Beyond the {notice:g} ft within which it can be noticed"
+        else:
+            result, summary = self.against(cover, watcher)
+        acting, hiding = sneaking or phase is Phase.HIDE, self.action == "hide"
+        slipping = acting and not hiding
+        kept = min(watcher.level, Level.AWARE if slipping else Level.LOCATED)
+        if result < Degree.SUCCESS:
+            if view.sight or slipping:
+                reach, sense = best_sense(view)
+                level = min(reach, Level.SEEN if hiding or result is Degree.CRITICAL_FAILURE else Level.LOCATED)
+                return Finding(id, max(level, kept), sense, summary)
+            summary += "; but it is out of view, and still"
+        if not kept and smelt(watcher.member.creature, watcher.facts):
+            return Finding(id, Level.AWARE, "scent", f"{summary}; but it can be smelt")
+        return Finding(id, kept, view.sense, summary)
+
+    def cover(self, contest: Contest[PfStats], watcher: Watcher[PfStats], sneaking: bool) -> int:
+        """The bonus for cover. A Sneak gets the least that it had at any step, which the memo keeps."""
+        bonus, memo = COVER_BONUS[watcher.facts.cover], watcher.memo
+        if memo and contest.phase is Phase.HIDE:
+            watcher.memo = None
+        elif memo and memo[:2] == [self.moves, self.total] and memo[2] <= bonus:
+            return int(memo[2])
+        elif sneaking and self.stride == "long":
+            best = min(self.result(COVER_BONUS[Cover.TOTAL], watcher), Degree.SUCCESS)
+            if self.result(bonus, watcher) < best:
+                watcher.memo = [self.moves, self.total, bonus]
+        return bonus

@@ -1,0 +1,225 @@
+"""Senses, actions and Seek."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from companion.facts import Cover, Facts, Grade, Lighting, Obscurement
+from companion.rules.checks import sheet_of, worked
+from companion.rules.fields import Slug, about, slug
+from companion.rules.model import (
+    Act,
+    Aim,
+    Contest,
+    Creature,
+    Dice,
+    Exposure,
+    Finding,
+    Hidden,
+    Level,
+    Look,
+    Member,
+    Perception,
+    Phase,
+    Roll,
+    Threat,
+    Watcher,
+)
+from companion.rules.pf2e.checks import CHECKS, CONCEALED_DC, COVER_BONUS, HIDDEN_DC, Degree, PfStats, degree, natural
+from companion.rules.pf2e.stealth import Stealth, best_sense, smelt
+from companion.rules.system import Options, System, grade_of, invisible, within
+from protocol.errors import Refusal
+from protocol.results import Attacked, CharacterSheet
+
+SEEK_RANGE, SEEK_BURST, STEP = 30, 15, 5
+
+
+class PfOptions(Options):
+    """The table's choices."""
+
+    short_moves: Annotated[
+        Literal["sneak", "step"],
+        Slug,
+        about("Short moves", "Whether a hider's move of 5 ft or less rolls a new Sneak."),
+    ] = "sneak"
+
+
+class Pf2e(System[PfStats, PfOptions]):
+    """Only being observed spends a Hide."""
+
+    name = "pf2e"
+    title = "Pathfinder 2e"
+    stats_model = PfStats
+    options_model = PfOptions
+    checks = CHECKS
+    words = ("unnoticed", "undetected", "hidden", "observed")
+    secret_rolls = True
+    spent_at = Level.SEEN
+    sees_motion = True
+    vanishes_to = Level.LOCATED
+
+    # Senses.
+
+    def ranges(self, observer: Creature[PfStats]) -> set[float]:
+        senses = observer.senses
+        return {
+            senses.hearing,
+            senses.blindsight,
+            senses.truesight,
+            senses.see_invisible,
+            senses.tremorsense,
+            senses.scent,
+        }
+
+    def grade(self, observer: Creature[PfStats], light: Lighting, obscurement: Obscurement, distance: float) -> Grade:
+        """Obscured means concealed. Low-light vision and darkvision have no range."""
+        senses = observer.senses
+        if senses.greater_darkvision or within(distance, senses.truesight):
+            light = Lighting.BRIGHT
+        elif senses.darkvision:
+            light = Lighting.DIM if light is Lighting.DEEP_DARKNESS else Lighting.BRIGHT
+        elif senses.low_light and light is Lighting.DIM:
+            light = Lighting.BRIGHT
+        return grade_of(light, obscurement)
+
+    def perceive(self, observer: Creature[PfStats], look: Look, facts: Facts) -> Perception:
+        """A precise sense can observe, an imprecise one can place, and a vague one tells only of a presence."""
+        view = super().perceive(observer, look, facts)
+        felt = view.felt and look.moving
+        if view.sight:
+            return view._replace(plain=view.sight is Grade.CLEAR and facts.cover is Cover.NONE, felt=felt)
+        if felt:
+            return view
+        if view.heard:
+            unplaced = invisible(look.conditions) and not look.moving
+            return Perception(Level.AWARE if unplaced else Level.LOCATED, "hearing", heard=True)
+        if smelt(observer, facts) and look.creature:
+            return Perception(Level.AWARE, "scent")
+        return Perception()
+
+    # Hide, Sneak and Avoid Notice.
+
+    def must_be_sought(self, creature: Creature[PfStats]) -> bool:
+        return invisible(creature.conditions)
+
+    def hide(
+        self, hider: Creature[PfStats], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        action = {None: "hide", "stealth": "hide", "avoid-notice": "avoid-notice"}.get(slug(skill))
+        if action is None:
+            raise Refusal("invalid", f"skill: {skill!r} is not `stealth` or `avoid-notice`.")
+        return Stealth.rolled(action, hider, dice, total).roll
+
+    def attempt(
+        self, actor: Creature[PfStats], dice: Dice, total: int | None, ability: str | None, skill: str | None
+    ) -> Roll:
+        return Stealth.rolled("attempt", actor, dice, total).roll
+
+    def sneak(self, hider: Creature[PfStats], hide: Roll, dice: Dice, distance: float) -> Roll:
+        earlier = Stealth.of(hide)
+        if distance <= STEP and self.options.short_moves == "step":
+            return earlier._replace(stride="step").roll
+        stride = "long" if distance > STEP else "short"
+        return Stealth.rolled("sneak", hider, dice, None)._replace(moves=earlier.moves + 1, stride=stride).roll
+
+    def exposure(self, hider: Creature[PfStats], act: Act) -> Exposure:
+        return Exposure.LOCATED if act.kind in ("sound", "whisper", "speech") else Exposure.ENDS
+
+    def notice_range(self, observer: Member[PfStats], subject: Hidden[PfStats], phase: Phase, aimed: bool) -> float:
+        if phase is Phase.SEARCH:
+            return SEEK_BURST if aimed else SEEK_RANGE
+        return subject.notice
+
+    def contest(self, contest: Contest[PfStats]) -> list[Finding]:
+        if contest.phase is Phase.SEARCH:
+            judge = self._seek
+        elif contest.subject.creature is None:
+            judge = self._spot
+        else:
+            stealth = Stealth.of(contest.subject.roll)
+            judge = stealth.attempt if contest.phase is Phase.ATTEMPT else stealth.lurk
+        return [judge(contest, watcher) for watcher in contest.watchers]
+
+    def _spot(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
+        """An object is noticed in passing by one whose Perception DC meets its concealment."""
+        if settled := self.outright(contest, watcher):
+            return settled
+        dc, concealment = 10 + watcher.member.creature.stats.perception, contest.subject.roll.total or 0
+        found = dc >= concealment
+        summary = f"Perception DC {dc} {'meets' if found else 'does not meet'} Stealth DC {concealment}"
+        return Finding(watcher.member.id, Level.SEEN if found else Level.UNAWARE, watcher.view.sense, summary)
+
+    # Seek.
+
+    def search(
+        self, members: Sequence[Member[PfStats]], dice_for: Callable[[str], Dice], total: int | None
+    ) -> dict[str, Roll]:
+        summary = "Seek: a secret Perception check"
+        rolls = {} if total is None else {members[0].id: Roll(total, summary)}
+        for member in members[len(rolls) :]:
+            (die,) = dice_for(member.id).roll("seek", 20)
+            rolls[member.id] = Roll(die + member.creature.stats.perception, summary, detail=die)
+        return rolls
+
+    def _seek(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
+        subject, search = contest.subject, watcher.search
+        reach, sense = best_sense(watcher.view)
+        finding = Finding(watcher.member.id, sense=sense)
+        if watcher.distance > (area := self.notice_range(watcher.member, subject, Phase.SEARCH, contest.aimed)):
+            finding.summary = f"Beyond the {area:g} ft that a Seek covers"
+            return finding
+        if subject.creature:
+            base, terms = 10 + subject.creature.stats.stealth, {"cover": COVER_BONUS[watcher.facts.cover]}
+        elif subject.roll.total is not None:
+            base, terms = subject.roll.total, {}
+        else:
+            return self._spot(contest, watcher)
+        dc, against = base + sum(terms.values()), f"against Stealth DC {worked(base, terms)}"
+
+        def gives(result: Degree) -> Level:
+            """The level, if it is a rise."""
+            whole = result is Degree.CRITICAL_SUCCESS or watcher.level >= Level.LOCATED or not subject.creature
+            level = min(reach, Level.SEEN if whole else Level.LOCATED)
+            return level if result >= Degree.SUCCESS and level > watcher.level else Level.UNAWARE
+
+        if search is None:
+            bonus = watcher.member.creature.stats.perception
+            finding.odds = Fraction(sum(gives(degree(die + bonus, dc, die)) > 0 for die in range(1, 21)), 20)
+            finding.summary = f"Seek at {bonus:+} {against}"
+        else:
+            result = degree(search.total or 0, dc, search.detail)
+            finding.level = gives(result)
+            finding.summary = f"Seek {search.total}{natural(search.detail)} {against}: {result.word}"
+        return finding
+
+    # Encounters.
+
+    def attack(self, attacker: Member[PfStats], aim: Aim) -> Attacked:
+        """`mode` carries no second die here. The contract fixes it for a guess."""
+        if aim.guessed:
+            return Attacked(
+                mode="disadvantage", flat_check=HIDDEN_DC, note="The GM makes the flat check and the attack in secret."
+            )
+        flat = HIDDEN_DC if aim.level < Level.SEEN else CONCEALED_DC if aim.view.sight is Grade.OBSCURED else None
+        note = "Roll one d20. Advantage means that the target is off-guard (-2 AC)."
+        return Attacked(mode="advantage" if aim.unseen else "normal", flat_check=flat, note=note)
+
+    def surprise(self, member: Member[PfStats], threat: Threat, dice: Dice) -> tuple[bool, str]:
+        surprised, why = super().surprise(member, threat, dice)
+        if threat.hide and Stealth.of(threat.hide).action == "avoid-notice":
+            return surprised, f"{why}. Initiative {threat.hide.total}, from Avoid Notice"
+        stat = "stealth" if threat.hide else "perception"
+        return surprised, f"{why}. It rolls {stat.title()} {getattr(member.creature.stats, stat):+} for Initiative"
+
+    def sheet(self, member: Member[PfStats]) -> CharacterSheet:
+        stats = member.creature.stats
+        return sheet_of(
+            {
+                "Perception DC": 10 + stats.perception,
+                "Perception": f"{stats.perception:+}",
+                "Stealth DC": 10 + stats.stealth,
+                "Stealth": f"{stats.stealth:+}",
+                "Stealth, standard cover": f"{stats.stealth + COVER_BONUS[Cover.HALF]:+}",
+                "Stealth, greater cover": f"{stats.stealth + COVER_BONUS[Cover.THREE_QUARTERS]:+}",
+            }
+        )
