@@ -38,7 +38,7 @@ def attack(turn: Turn, command: Attack) -> Json:
         aim = Aim(scene.level(token.id, target.id), view, unseen, peeked, False, command.ranged)
     report = stage.system.attack(stage.member(slot), aim).plain()
     if not scene.play.get("round") and not _ambush(turn):
-        turn.set("play", "noticed", [turn.transaction.now, list(scene.journal.ids), _placed(turn).tobytes()])
+        _note_who_has_noticed(turn)
     event = {"type": "attack-made", "token": token.id, "at": list(at), "mode": report["mode"]}
     turn.tell(event | {"target": target.id} if target else event)
     witnesses = [
@@ -64,10 +64,11 @@ def _occupant(turn: Turn, at: Point, attacker: Token) -> Token | None:
     return min(inside, key=lambda token: (math.dist(token.at, at), token.id), default=None)
 
 
-def _placed(turn: Turn) -> NDArray[np.uint8]:
-    """A bit for each pair that is located or seen."""
-    count = len(turn.scene.journal.ids)
-    return np.packbits(turn.scene.journal.cells[:count, :count] & Level.LOCATED)
+def _note_who_has_noticed(turn: Turn) -> None:
+    """Keep a bit for each pair that is located or seen, for `start-combat`."""
+    journal, count = turn.scene.journal, max(turn.scene.slots.values()) + 1
+    bits = np.packbits(journal.cells[:count, :count] & Level.LOCATED).tobytes()
+    turn.set("play", "noticed", [turn.transaction.now, journal.ids[:count], bits])
 
 
 def _ambush(turn: Turn) -> bool:
