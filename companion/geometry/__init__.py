@@ -1,1 +1,18 @@
-"""Walls, rays, light and outlines. Geometry states facts; it never judges them."""
+"""Walls, rays, light and outlines. Geometry states facts; it never judges them.
+
+Importing this package, or `body`, does not import numba.
+"""
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from the cache."""
+    from companion.geometry import startup
+
+    startup.warm_up()
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` will be quick."""
+    from companion.geometry import startup
+
+    return startup.is_compiled()

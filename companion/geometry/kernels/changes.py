@@ -1,0 +1,171 @@
+"""What each change makes stale, and bringing the table of facts up to date.
+
+A change marks the bodies whose points or light it could alter, and notes the region in which it could alter rays.
+`settle` then redoes those bodies, and `refresh` the pairs that have a marked body or pass through a region.
+"""
+
+from companion.facts import NOTHING
+from companion.geometry.kernels.jit import entry, inline, inner
+from companion.geometry.kernels.lattice import extent, place, relight
+from companion.geometry.kernels.light import within_reach
+from companion.geometry.kernels.pairs import facing_tiles, in_earshot, look, seen_facts, unseen_facts
+from companion.geometry.kernels.sound import DETOUR
+from companion.geometry.kernels.tree import frame, meets
+from companion.geometry.kernels.world import (
+    DAZZLED,
+    MAX_REGIONS,
+    MOVED,
+    PLACED,
+    RELIGHT,
+    TINTED,
+    Row,
+    Table,
+    World,
+    bodies,
+    columns,
+    darks,
+    eyes,
+    facts,
+    lines,
+    regions,
+    sources,
+    tiles,
+)
+
+AFRESH = PLACED | RELIGHT | MOVED
+
+
+@inner
+def _note_region(w: World, left: int, top: int, right: int, bottom: int) -> None:
+    if w.regions_used == MAX_REGIONS:
+        w.everything = 1
+    else:
+        frame(regions(w)[w.regions_used], left, top, right, bottom)
+        w.regions_used += 1
+
+
+@inner
+def _stir(w: World, source: Row) -> None:
+    if source.reach == 0:
+        return
+    for slot in range(w.slots):
+        body = bodies(w)[slot]
+        if within_reach(source, body.x, body.y, extent(body)):
+            body.owed |= RELIGHT
+    if source.darkness or (source.priority and len(darks(w))):
+        reach = source.reach + 1
+        _note_region(w, source.x - reach, source.y - reach, source.x + reach, source.y + reach)
+
+
+@entry
+def touch_source(w: World, index: int) -> None:
+    """Mark what a source bears on. Called before it changes, and after."""
+    _stir(w, sources(w)[index])
+
+
+@entry
+def touch_box(w: World, left: int, top: int, right: int, bottom: int, shades: bool) -> None:
+    """Mark what a wall or zone in this box bears on. `shades` says that it may stop light."""
+    _note_region(w, left, top, right, bottom)
+    for slot in range(w.slots):
+        body = bodies(w)[slot]
+        pad = extent(body)
+        if left - pad <= body.x <= right + pad and top - pad <= body.y <= bottom + pad:
+            body.owed |= AFRESH
+    if shades:
+        for source in sources(w):
+            pad = source.reach
+            if left - pad <= source.x <= right + pad and top - pad <= source.y <= bottom + pad:
+                _stir(w, source)
+
+
+@entry
+def move(w: World, slot: int, x: int, y: int) -> None:
+    """Put a body, and the light that it carries, somewhere else."""
+    body = bodies(w)[slot]
+    body.x, body.y = x, y
+    body.owed |= AFRESH
+    if body.source:
+        source = sources(w)[body.source]
+        _stir(w, source)
+        source.x, source.y = x, y
+        _stir(w, source)
+
+
+@entry
+def settle(w: World) -> None:
+    """Bring every body's points and light up to date."""
+    for slot in range(w.slots):
+        body = bodies(w)[slot]
+        if body.present and body.owed & PLACED:
+            place(w, body)
+        if body.present and body.owed & RELIGHT:
+            relight(w, body)
+        body.owed &= ~(PLACED | RELIGHT)
+
+
+@inline
+def _disturbed(w: World, observer: Row, subject: Row) -> bool:
+    """Whether a ray or a sound between two bodies could pass through a changed region."""
+    pad = max(extent(subject), 2 * DETOUR + 1 if in_earshot(observer, subject) else 0)
+    beam = (observer.x, observer.y, subject.x - observer.x, subject.y - observer.y, pad)
+    index = 0
+    while index < w.regions_used and not meets(regions(w)[index], beam):
+        index += 1
+    found: bool = index < w.regions_used
+    return found
+
+
+@inline
+def _updated(w: World, one: int, other: int, pair: int) -> int:
+    """A pair's facts now. `lines` keeps its points in line, so that a change of light alone casts no sight ray."""
+    observer, subject, sight = bodies(w)[one], bodies(w)[other], eyes(w)[one]
+    if not (observer.watches and subject.present):
+        return NOTHING
+    if one == other:
+        own: int = NOTHING | observer.glare
+        return own
+    packed: int = facts(w)[pair] + 0
+    recast = w.everything or (observer.owed | subject.owed) & MOVED or _disturbed(w, observer, subject)
+    if recast:
+        packed = unseen_facts(w, observer, sight, subject)
+    elif not (observer.owed & DAZZLED or subject.owed & TINTED) or not lines(w)[pair]:
+        return packed
+    first, last = facing_tiles(w, observer, subject)
+    if recast or last - first > 1:
+        lines(w)[pair] = look(w, observer, sight, subject)
+    else:
+        tiles(w)[first].seen = lines(w)[pair]
+    return seen_facts(w, observer, sight, subject, packed) if lines(w)[pair] else packed
+
+
+@entry
+def refresh(w: World, start: int, changed: Table) -> tuple[int, int]:
+    """Update the rows from `start` on, listing changed pairs while there is room.
+
+    Gives how many it listed, and the row to go on from, which is 0 once all are done.
+    """
+    count = stale = 0
+    for slot in range(w.slots):
+        if bodies(w)[slot].owed & (MOVED | TINTED):
+            columns(w)[stale] = slot
+            stale += 1
+    for one in range(start, w.slots):
+        if count + w.slots > changed.shape[1]:
+            return count, one
+        observer = bodies(w)[one]
+        if not (observer.watches or observer.owed & MOVED):
+            continue
+        whole = w.everything or w.regions_used or observer.owed & (MOVED | DAZZLED)
+        for index in range(w.slots if whole else stale):
+            other = index if whole else columns(w)[index]
+            pair = one * len(columns(w)) + other
+            packed = _updated(w, one, other, pair)
+            if packed != facts(w)[pair]:
+                facts(w)[pair] = packed
+                changed[0, count], changed[1, count] = one, other
+                count += 1
+    for slot in range(w.slots):
+        bodies(w)[slot].owed = 0
+    w.everything = w.regions_used = 0
+    return count, 0

@@ -1,0 +1,115 @@
+"""Questions about places where no body is, answered by standing a spare one there."""
+
+import math
+
+from companion.facts import NOTHING
+from companion.geometry.kernels.jit import entry, inner
+from companion.geometry.kernels.lattice import STANDOFF, glare_at, hand_of, off_wall, place, relight
+from companion.geometry.kernels.pairs import look, seen_facts, unseen_facts
+from companion.geometry.kernels.rays import kind_for, side, touches
+from companion.geometry.kernels.tree import seek
+from companion.geometry.kernels.world import (
+    LIMITED,
+    MOVE,
+    OPEN,
+    Row,
+    Table,
+    World,
+    bodies,
+    eyes,
+    probes,
+    sources,
+    tiles,
+    wall_tree,
+    walls,
+)
+
+SPARE, SPECK = 0, 1
+"""The rows of `probes`: any body that is being tried out, and a bare point."""
+
+
+@inner
+def _facts_of(w: World, slot: int, probe: Row) -> int:
+    """The facts of a probe that has been placed. It is lit only if it is in line."""
+    observer, sight = bodies(w)[slot], eyes(w)[slot]
+    packed = unseen_facts(w, observer, sight, probe)
+    if not look(w, observer, sight, probe):
+        return packed
+    relight(w, probe)
+    return seen_facts(w, observer, sight, probe, packed)
+
+
+@entry
+def survey(w: World, slot: int, spots: Table, found: Table) -> None:
+    """The facts of the spare body at each of some rows of (x, y, its wall or -1). Source 0 is the light it carries."""
+    observer, probe, lamp = bodies(w)[slot], probes(w)[SPARE], sources(w)[0]
+    glare = observer.glare
+    for index in range(len(spots)):
+        probe.x, probe.y, probe.wall = spots[index, 0], spots[index, 1], spots[index, 2]
+        lamp.x, lamp.y = probe.x, probe.y
+        if lamp.reach or index == 0:
+            observer.glare = glare_at(w, observer)
+        place(w, probe)
+        found[index] = _facts_of(w, slot, probe)
+    observer.glare = glare
+
+
+@inner
+def _contact(wall: Row, x0: int, y0: int, x1: int, y1: int) -> tuple[int, int]:
+    """Where a step first touches a wall that it does not start on."""
+    before, after = abs(side(wall, x0, y0)), abs(side(wall, x1, y1))
+    if before:
+        share = before / (before + after)
+        return x0 + round(share * (x1 - x0)), y0 + round(share * (y1 - y0))
+    a_first = abs(wall.ax - x0) + abs(wall.ay - y0) < abs(wall.bx - x0) + abs(wall.by - y0)
+    return (wall.ax + 0, wall.ay + 0) if a_first else (wall.bx + 0, wall.by + 0)
+
+
+@inner
+def _facts_of_contact(w: World, slot: int, wall: Row, x: int, y: int) -> int:
+    """How a body sees a point of a wall. The point is drawn toward it too, to clear the other wall of a corner."""
+    observer, probe = bodies(w)[slot], probes(w)[SPECK]
+    probe.x, probe.y, probe.z, probe.eye = x, y, observer.z, observer.eye
+    place(w, probe)
+    back_x, back_y = observer.x - x, observer.y - y
+    pull = min(1.0, 4 * STANDOFF / max(1.0, math.sqrt(back_x * back_x + back_y * back_y)))
+    off_x, off_y = off_wall(wall, hand_of(wall, observer.x, observer.y))
+    tile = tiles(w)[probe.tile]
+    tile.x, tile.y = x + off_x + round(back_x * pull), y + off_y + round(back_y * pull)
+    return _facts_of(w, slot, probe)
+
+
+@entry
+def obstacles(w: World, slot: int, steps: Table, found: Table) -> tuple[int, int]:
+    """The first step of a walk that is stopped, and how often it meets a stopping wall.
+
+    Lists (x, y, facts) of those meetings while there is room. A walk may cross one limited wall.
+    """
+    body = bodies(w)[slot]
+    stopped, count = len(steps), 0
+    crossed, crossed_x, crossed_y = -1, 0, 0
+    x0, y0 = body.x, body.y
+    for step in range(len(steps)):
+        x1, y1 = steps[step, 0], steps[step, 1]
+        nodes, beam = wall_tree(w), (x0, y0, x1 - x0, y1 - y0, 0)
+        for sweep in range(2):  # first find the nearest limited wall, which is free
+            leaf = seek(nodes, 0, beam)
+            while leaf >= 0:
+                wall = walls(w)[nodes[leaf].item]
+                leaf = seek(nodes, leaf + 1, beam)
+                kind = kind_for(wall, MOVE, (x0, y0, body.eye, body.radius))
+                if kind == OPEN or not touches(wall, x0, y0, x1, y1) or touches(wall, x0, y0, x0, y0):
+                    continue
+                x, y = _contact(wall, x0, y0, x1, y1)
+                if sweep == 0:
+                    nearer = abs(x - x0) + abs(y - y0) < abs(crossed_x - x0) + abs(crossed_y - y0)
+                    if kind == LIMITED and (crossed < 0 or (crossed == step and nearer)):
+                        crossed, crossed_x, crossed_y = step, x, y
+                elif kind != LIMITED or crossed != step or x != crossed_x or y != crossed_y:
+                    stopped = min(stopped, step)
+                    if count < len(found):
+                        found[count, 0], found[count, 1] = x, y
+                        found[count, 2] = _facts_of_contact(w, slot, wall, x, y) if body.watches else NOTHING
+                    count += 1
+        x0, y0 = x1, y1
+    return stopped, count

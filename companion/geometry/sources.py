@@ -1,0 +1,47 @@
+"""The table of lights, fixed and carried."""
+
+import numpy as np
+
+from companion.geometry.kernels import changes
+from companion.geometry.kernels.world import SOURCE, Memory
+from companion.geometry.rows import Values
+
+Key = str | int
+"""A light's id, or the slot of the body that carries it."""
+
+_UNLIT = np.zeros(1, SOURCE).item()
+
+
+class Sources:
+    """Only what sheds something has a row. Row 0 is for a light that is being tried out."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.rows: dict[Key, int] = {}
+        self._memory = memory
+        self._free: list[int] = []
+        self._darks: set[int] = set()
+        memory.reserve("sources", 1)
+
+    def put(self, key: Key, values: Values | None) -> int:
+        """Set or remove a source, marking what it lit and lights. Gives its row, or 0."""
+        world, row = self._memory.world, self.rows.get(key, 0)
+        if row:
+            changes.touch_source(world, row)
+        if values is None:
+            if row:
+                self._free.append(self.rows.pop(key))
+                self.write(row, None)
+            return 0
+        if not row:
+            row = self.rows[key] = self._free.pop() if self._free else len(self.rows) + 1
+        self.write(row, values)
+        changes.touch_source(world, row)
+        return row
+
+    def write(self, row: int, values: Values | None) -> None:
+        """Fill a row, and mark nothing."""
+        table = self._memory.reserve("sources", row + 1)
+        table[row] = values or _UNLIT
+        if bool(table[row]["darkness"]) != (row in self._darks):
+            self._darks ^= {row}
+            self._memory.bind("darks", np.array(sorted(self._darks), np.int64))

@@ -1,0 +1,267 @@
+"""One scene's geometry, kept up to date as it changes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.facts import NOTHING, Cover
+from companion.geometry import rows
+from companion.geometry.body import Body
+from companion.geometry.kernels import changes, probes, sound
+from companion.geometry.kernels.changes import AFRESH
+from companion.geometry.kernels.world import LIGHT, MAX_REGIONS, MAX_TILES, RELIGHT, UNIT, Memory, Table
+from companion.geometry.sources import Sources
+from companion.geometry.walls import Walls, boxes_of
+from companion.geometry.zones import Zones, area_of
+from protocol.base import Point
+from protocol.scene import Ambient, Light, Wall, Zone
+
+_SPECK = Body((0, 0))
+_NO_PAIRS = np.zeros(0, np.intp)
+
+
+class Space:
+    """The facts of every pair of bodies, in feet. Setters only mark work; `refresh` and the queries do it."""
+
+    def __init__(self) -> None:
+        self.facts: NDArray[np.int32] = np.zeros((0, 0), np.int32)
+        """By [observer, subject]. `set_body` may replace it with a bigger array."""
+        self.memory = memory = Memory()
+        self.walls, self.zones, self.sources = Walls(memory), Zones(memory), Sources(memory)
+        self.bodies: dict[int, Body] = {}
+        """As they were last set. Only the table knows where they have moved since."""
+        self.wall_edition = 0
+        """Rises when a wall changes."""
+        self.edition = 0
+        """Rises when anything changes that could alter another's view of the ground: a wall, a zone or any light."""
+        self._world = memory.world
+        self._unsettled = False
+        self._carriers: set[int] = set()
+        self._door_bodies: dict[int, str] = {}
+        self._tiles: dict[int, tuple[int, int]] = {}
+        self._tiles_used = MAX_TILES + 1
+        self._changed = np.zeros((2, 0), np.intp)
+        self._doors_seen: dict[int, tuple[int, list[str], Table, list[tuple[str, int]]]] = {}
+        memory.reserve("regions", MAX_REGIONS)
+        memory.reserve("tiles", self._tiles_used)
+        memory.reserve("probes", 2)[probes.SPECK] = rows.body_row(_SPECK, -1, 0, MAX_TILES, 0)
+        self.set_ambient("bright", False)
+
+    # Changes.
+
+    def set_ambient(self, ambient: Ambient, daylight: bool) -> None:
+        """Set the light that is everywhere, and whether it is the sun's when bright."""
+        self._world["ambient"], self._world["daylight"] = rows.AMBIENT[ambient], daylight
+        self.memory.tables["bodies"]["owed"] |= RELIGHT
+        self._alter()
+
+    def set_wall(self, id: str, wall: Wall | None) -> None:
+        """Add, change or remove a wall."""
+        self.walls.pending[id] = wall
+        self._unsettled = True
+
+    def set_light(self, id: str, light: Light | None) -> None:
+        """Add, change or remove a fixed light."""
+        self.sources.put(id, None if light is None else rows.source_row(light, light.at, light.elevation))
+        self._alter()
+
+    def set_zone(self, id: str, zone: Zone | None) -> None:
+        """Add, change or remove a zone."""
+        old, new = self.zones.areas.pop(id, None), None if zone is None else area_of(zone)
+        if new is not None:
+            self.zones.areas[id] = new
+        for area in (old, new):
+            if area is not None and area.matters:
+                changes.touch_box(self._world, *area.box, False)
+        self.zones.stale = True
+        self._alter()
+
+    def set_body(self, slot: int, body: Body | None) -> None:
+        """Fill, change or empty a slot."""
+        if slot >= self._world["slots"]:
+            self._grow(slot + 1)
+        glow = None if body is None else self._carried(body)
+        source = self.sources.put(slot, glow)
+        if source or slot in self._carriers:
+            self.edition += 1
+        (self._carriers.add if source else self._carriers.discard)(slot)
+        self._doors_seen.pop(slot, None)
+        self._door_bodies.pop(slot, None)
+        self._unsettled = True
+        tables = self.memory.tables
+        if body is None:
+            self.bodies.pop(slot, None)
+            row = tables["bodies"][slot]
+            row["present"], row["watches"], row["source"], row["owed"] = 0, 0, 0, AFRESH
+            return
+        self.bodies[slot] = body
+        if body.wall is not None:
+            self._door_bodies[slot] = body.wall
+        tile = self._room_for(slot, rows.tiles_needed(body))
+        tables["bodies"][slot] = rows.body_row(body, self._wall_row(body.wall), source, tile, AFRESH)
+        if body.eyes is not None:
+            tables["eyes"][slot] = rows.eyes_row(body.eyes, body.size)
+
+    def move_body(self, slot: int, at: Point) -> None:
+        """Change only a body's place."""
+        if slot not in self.bodies:
+            raise KeyError(slot)
+        changes.move(self._world, slot, round(at[0] * UNIT), round(at[1] * UNIT))
+        self._unsettled = True
+        self._doors_seen.pop(slot, None)
+        if slot in self._carriers:
+            self.edition += 1
+
+    def refresh(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Update `facts`. Gives the observers and subjects of the pairs that differ from the last time, in order."""
+        self.settle()
+        changed = self._changed
+        count, row = changes.refresh(self._world, 0, changed)
+        if not row:
+            return (changed[0, :count].copy(), changed[1, :count].copy()) if count else (_NO_PAIRS, _NO_PAIRS)
+        parts = [changed[:, :count].copy()]
+        while row:
+            count, row = changes.refresh(self._world, row, changed)
+            parts.append(changed[:, :count].copy())
+        observers, subjects = np.concatenate(parts, axis=1)
+        return observers, subjects
+
+    def settle(self) -> None:
+        """Bring every table but the pairs' up to date."""
+        if self._unsettled:
+            self._unsettled = False
+            if self.walls.pending:
+                self._flush_walls()
+            if self.zones.stale:
+                self.zones.flush()
+            changes.settle(self._world)
+
+    # Questions.
+
+    def survey(self, observer: int, body: Body, points: NDArray[np.float64]) -> NDArray[np.int32]:
+        """The facts if `body` stood at each point. If it is in the scene, at `body.at`, its light goes with it."""
+        self.settle()
+        spots = np.full((len(points), 3), self._wall_row(body.wall), np.int64)
+        spots[:, :2] = rows.unit_points(points)
+        glow = self._carried(body)
+        if glow is None:
+            return self._survey(observer, body, spots)
+        table = self.memory.tables["sources"]
+        carried = (self.sources.rows[slot] for slot in sorted(self._carriers) if slot != observer)
+        own = next((row for row in carried if table[row].item()[:7] == glow[:7]), 0)
+        kept = table[own].item()
+        self.sources.write(own, None)
+        self.sources.write(0, glow)
+        try:
+            return self._survey(observer, body, spots)
+        finally:
+            self.sources.write(0, None)
+            self.sources.write(own, kept)
+
+    def doors_in_line(self, observer: int) -> list[tuple[str, int]]:
+        """Each door, secret or not, to whose midpoint an observer has a line, with that point's facts. By id."""
+        self.settle()
+        known = self._doors_seen.get(observer)
+        if known is not None and known[0] == self.edition:
+            return known[3]
+        ids, spots = self.walls.doors() if known is None else known[1:3]
+        seen: list[tuple[str, int]] = []
+        if ids and observer in self.bodies:
+            found = self._survey(observer, Body((0, 0), elevation=self.bodies[observer].elevation), spots)
+            in_line = np.flatnonzero(found & 3 != Cover.TOTAL.value)
+            ids, spots = [ids[index] for index in in_line.tolist()], spots[in_line]
+            seen = list(zip(ids, found[in_line].tolist(), strict=True))
+        self._doors_seen[observer] = (self.edition, ids, spots, seen)
+        return seen
+
+    def sound_paths(self, at: Point, height: float, radius: float) -> NDArray[np.uint8]:
+        """By slot: 1 if a sound gets there, 2 if only through a closed door that is not secret, and otherwise 0.
+
+        `radius` is measured on the map, to a body's edge. `height` is what walls with a top or bottom judge it by.
+        """
+        self.settle()
+        paths = np.zeros(len(self.facts), np.uint8)
+        reach = rows.units(min(radius, rows.FARTHEST))
+        sound.sound_paths(self._world, rows.units(at[0]), rows.units(at[1]), rows.units(height), reach, paths)
+        return paths
+
+    def obstacles(self, slot: int, steps: Sequence[Point]) -> tuple[int, list[int]]:
+        """The first step of a walk that a wall stops, or len(steps), and the facts of each point where one is met."""
+        if slot not in self.bodies:
+            raise KeyError(slot)
+        self.settle()
+        ends, count = rows.unit_points(steps), 8
+        while True:
+            found = np.empty((count, 3), np.int64)
+            stopped, count = probes.obstacles(self._world, slot, ends, found)
+            if count <= len(found):
+                return stopped, [facts for _, _, facts in sorted(set(map(tuple, found[:count].tolist())))]
+
+    def zones_at(self, at: Point) -> list[str]:
+        """The ids of the zones that hold a point, in order."""
+        if self.zones.stale:
+            self.zones.flush()
+        return self.zones.at(at)
+
+    # Upkeep.
+
+    def _alter(self) -> None:
+        self._unsettled = True
+        self.edition += 1
+
+    def _wall_row(self, id: str | None) -> int:
+        return -1 if id is None else self.walls.rows.get(id, -1)
+
+    @staticmethod
+    def _carried(body: Body) -> rows.Values | None:
+        return rows.source_row(body.light, body.at, body.elevation, body.height, body.size)
+
+    def _survey(self, observer: int, body: Body, spots: Table) -> NDArray[np.int32]:
+        found = np.full(len(spots), NOTHING, np.int32)
+        if observer in self.bodies and self.bodies[observer].eyes is not None:
+            self.memory.tables["probes"][probes.SPARE] = rows.body_row(body, -1, 0, 0, 0)
+            probes.survey(self._world, observer, spots, found)
+        return found
+
+    def _flush_walls(self) -> None:
+        ids = self.walls.pending
+        changed = self.walls.flush()
+        bodies = self.memory.tables["bodies"]
+        for slot, id in self._door_bodies.items():
+            if id in ids:
+                bodies[slot]["wall"], bodies[slot]["owed"] = self._wall_row(id), AFRESH
+        boxes = boxes_of(changed, np.arange(len(changed)))[:, :4]
+        if len(changed) > 2 * MAX_REGIONS:
+            bodies["owed"] = AFRESH
+        else:
+            shades = bool(changed["kind"][:, LIGHT].any())
+            for left, top, right, bottom in set(map(tuple, boxes.tolist())):
+                changes.touch_box(self._world, left, top, right, bottom, shades)
+        self._doors_seen.clear()
+        self.wall_edition += 1
+        self.edition += 1
+
+    def _room_for(self, slot: int, needed: int) -> int:
+        """The first of a slot's tiles."""
+        first, room = self._tiles.get(slot, (0, 0))
+        if room < needed:
+            first = self._tiles_used
+            self._tiles[slot] = first, needed
+            self._tiles_used += needed
+            self.memory.reserve("tiles", self._tiles_used)
+        return first
+
+    def _grow(self, slots: int) -> None:
+        """Make room for this many slots. A pair takes 6 bytes, and under 10 with the room to spare."""
+        memory, old = self.memory, len(self.facts)
+        if slots > old:
+            size = len(memory.reserve("bodies", max(slots, old + 8)))
+            memory.reserve("eyes", size)
+            memory.bind("columns", np.zeros(size, np.int64))
+            facts, lines = np.full((size, size), NOTHING, np.int32), np.zeros((size, size), np.uint16)
+            facts[:old, :old], lines[:old, :old] = self.facts, memory.tables["lines"].reshape(old, old)
+            self.facts = memory.bind("facts", facts)
+            memory.bind("lines", lines)
+            self._changed = np.zeros((2, 16 * size), np.intp)
+        self._world["slots"] = slots

@@ -1,0 +1,35 @@
+"""Getting the kernels ready before the first command needs them."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from companion.geometry.body import Body, Eyes
+from companion.geometry.kernels.jit import ENTRIES
+from companion.geometry.space import Space
+from protocol.scene import Light, Wall, Zone
+
+
+def warm_up() -> None:
+    """Put a tiny scene through every kernel."""
+    space = Space()
+    space.set_wall("wall", Wall.model_construct(id="wall", a=(5, -5), b=(5, 5)))
+    space.set_light("light", Light.model_construct(id="light", at=(0, 0), dim=5))
+    space.set_zone("zone", Zone.model_construct(id="zone", polygon=((0, 0), (5, 0), (0, 5))))
+    space.set_body(0, Body((0, 0), 5, eyes=Eyes((5,), np.ones((32, 5, 3), np.uint8), 5)))
+    space.move_body(0, (1, 1))
+    space.refresh()
+    space.survey(0, Body((0, 0)), np.zeros((1, 2)))
+    space.sound_paths((0, 0), 0, 5)
+    space.obstacles(0, [(2, 2)])
+    space.zones_at((0, 0))
+
+
+def is_compiled() -> bool:
+    """Whether every kernel is in memory or in the cache."""
+    python = f"py{sys.version_info.major}{sys.version_info.minor}"
+    return all(
+        kernel.signatures or any(Path(kernel.stats.cache_path).glob(f"*.{kernel.py_func.__qualname__}-*.{python}*.nbc"))
+        for kernel in ENTRIES
+    )
