@@ -86,7 +86,7 @@ class Traveller(Writer):
     def progress(self, gm):
         floors = sorted((self.tokens(gm, f"floor-{number}") for number in (0, 1)), key=len)
         assert [len(floor) for floor in floors] == [0, 2], "half a transfer was saved"
-        return round(sum(token["at"][0] for token in floors[1]) * 5)
+        return round(floors[1][0]["at"][0] * 10)
 
 
 def crash(runs, seed=1):

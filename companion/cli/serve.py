@@ -1,6 +1,8 @@
 """`companion serve`."""
 
+import gc
 import logging
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -40,6 +42,9 @@ def serve(
     ] = LogLevel.INFO,
 ) -> None:
     """Run the server, and print the GM's link."""
+    gc.disable()  # Start-up makes much that lasts and little garbage. The app turns collection back on.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here uses numpy's pool of threads.
+
     from companion.server import startup
     from companion.server.app import App
     from companion.store.folder import default_folder

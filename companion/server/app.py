@@ -132,6 +132,7 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 def _tune_process() -> None:
     # What start-up made lives for ever, so the collector need not walk it; and commands make few cycles.
     gc.freeze()
+    gc.enable()
     gc.set_threshold(20_000, 20, 100)
     # An import's thread must hand the interpreter back quickly.
     sys.setswitchinterval(0.0005)

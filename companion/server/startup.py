@@ -10,7 +10,6 @@ from pathlib import Path
 from companion import geometry
 from companion.automation.triggers import make_react
 from companion.automation.webhooks import Tap
-from companion.demo import dungeon
 from companion.rules import registry
 from companion.server.core import Core
 from companion.server.handlers.files import read_import, without_picture
@@ -100,6 +99,8 @@ def load_scenes(core: Core, files: Sequence[Path]) -> None:
         for line in imported["account"]:
             log.info("%s: %s", file.name, line)
     if not core.tables:
+        from companion.demo import dungeon  # Slow to import, and needed only on the first start.
+
         document = finish(without_picture(core, dungeon()))
         # Its stats are for its own rule system, which it must therefore name.
         document = document.model_copy(update={"ruleset": document.ruleset})
