@@ -19,7 +19,7 @@ PLAYERS = {"Mira": "mira", "Bram": "bram"}
 
 # What happens, whose client sends it, and the command.
 AMBUSH: list[tuple[str, str, str, Json]] = [
-    ("Bram waits in a corner of the porch.", "Bram", "move", {"token": "bram", "path": [[27.5, 37.5]]}),
+    ("Bram waits in a corner of the porch.", "Bram", "move", {"token": "bram", "path": [[22.5, 62.5]]}),
     ("Mira carries her torch into the nave.", "Mira", "move", {"token": "mira", "path": [[72.5, 52.5]]}),
     ("She goes on.", "Mira", "move", {"token": "mira", "path": [[72.5, 52.5]]}),
     ("She goes on, warily.", "Mira", "move", {"token": "mira", "path": [[72.5, 52.5]]}),
@@ -32,6 +32,7 @@ def demo() -> None:
     """Start a throwaway server, play an ambush in the demo dungeon, and print what the GM and each player learn."""
     import asyncio
 
+    typer.secho("Starting a server. The very first start also compiles its geometry.", dim=True, err=True)
     with _throwaway_server() as link:
         asyncio.run(_play(link))
     typer.echo("\nTo play it yourself, run `companion serve` and open the link that it prints.")
@@ -40,7 +41,7 @@ def demo() -> None:
 @contextmanager
 def _throwaway_server() -> Iterator[str]:
     with TemporaryDirectory(prefix="companion-demo-") as folder:
-        command = [sys.executable, "-m", "companion", "serve", "--port", "0", "--data", folder]
+        command = [sys.executable, "-m", "companion", "serve", "--port=0", "--log-level=warning", "--data", folder]
         with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
             try:
                 link = next(

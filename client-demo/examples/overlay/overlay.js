@@ -13,6 +13,7 @@ const HEADINGS = new Map([
 const finds = /** @type {HTMLElement} */ (document.getElementById("finds"));
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 const client = new Client(new URL(`../${location.hash}`, location.href).href);
+let following = false;
 addEventListener("hashchange", () => location.reload());
 
 /** A seat that sees everything would tell the audience what the party has missed. */
@@ -22,8 +23,9 @@ function refuseSpoilers() {
 }
 
 client.on("status", (status, error) => {
-  notice.textContent = status === "offline" ? "Reconnecting…" : (error?.message ?? "");
-  if (status === "online" && client.welcome?.all) refuseSpoilers();
+  if (status !== "online") notice.textContent = error?.message ?? "Reconnecting…";
+  else if (client.welcome?.all) refuseSpoilers();
+  else if (following) notice.textContent = "";
 });
 
 // The GM may widen a seat while it is connected, and each of its scenes then opens afresh.
@@ -42,5 +44,10 @@ client.on("update", (scene, events) => {
   }
 });
 
-// A failure to connect is already on show, by way of the status.
-client.follow().catch(() => {});
+try {
+  await client.follow();
+  following = true;
+  notice.textContent = "";
+} catch {
+  // The status listener has already said why.
+}
