@@ -61,6 +61,9 @@ export interface Commands {
   "history": History;
   "export-scene": ExportScene;
   "view-as": ViewAs;
+  "foundry-open": FoundryOpen;
+  "foundry-sync": FoundrySync;
+  "foundry-act": FoundryAct;
 }
 
 /** The `data` of each command's result. */
@@ -118,6 +121,9 @@ export interface Results {
   "history": Entries;
   "export-scene": Exported;
   "view-as": Viewed;
+  "foundry-open": FoundryOpened;
+  "foundry-sync": FoundrySynced;
+  "foundry-act": FoundryActed;
 }
 
 /** What a command takes besides its `type` and `id`. */
@@ -366,6 +372,34 @@ export interface CombatStarted {
   creatures: Surprise[];
 }
 
+/** A command on this scene, without `id` and `scene`. An id may be `{observer}`, `{subject}` or `{group}`. */
+export type CommandAction =
+  | NestedPut
+  | NestedRemove
+  | NestedSetScene
+  | NestedSetDoor
+  | NestedMove
+  | NestedTransfer
+  | NestedHide
+  | NestedUnhide
+  | NestedSearch
+  | NestedAttack
+  | NestedNoise
+  | NestedPointOut
+  | NestedAttempt
+  | NestedReveal
+  | NestedConceal
+  | NestedClearOverride
+  | NestedForget
+  | NestedQueueRolls
+  | NestedAllowRolls
+  | NestedStartCombat
+  | NestedNextRound
+  | NestedEndCombat
+  | NestedNewOuting
+  | NestedCheck
+  | NestedGenerate;
+
 /** Cap a level by the GM's word, until `reveal` or `clear-override`. It never raises one. */
 export interface Conceal {
   type: "conceal";
@@ -427,6 +461,16 @@ export interface Custom {
   type: "custom";
   name: string;
   data?: Record<string, any>;
+}
+
+/** Send subscribers a `custom` event. */
+export interface CustomAction {
+  type: "custom";
+  name: string;
+  /** Placeholders in its text become ids. */
+  data?: Record<string, any>;
+  /** Players get it too. Its `data` can then hold no placeholder. @default false */
+  public?: boolean;
 }
 
 /** Delete a scene and the game played on it, for good. */
@@ -566,6 +610,129 @@ export interface Forget {
   subject?: string | null;
 }
 
+/** What tokens do, by a roll or a button. Hiding brings a token that is `hidden` in Foundry into play. */
+export interface FoundryAct {
+  type: "foundry-act";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  /** The scene document, with its `_id` and `levels` but without its other lists. */
+  frame: Record<string, any>;
+  /** `ambush` hides with `force`. */
+  act: "hide" | "ambush" | "unhide" | "search" | "attack";
+  tokens: string[];
+  /** Foundry's roll. Ignored where the rule system has no totals. */
+  total?: number | null;
+  /** The Stealth roll was for pf2e's Avoid Notice. @default false */
+  avoid_notice?: boolean;
+  /** Of an attack, if it named one. */
+  target?: string | null;
+  /** @default false */
+  ranged?: boolean;
+  hit?: boolean | null;
+  /** Repeated from the same spot, it gets the same roll. @default false */
+  by_player?: boolean;
+}
+
+/** How an act went. */
+export interface FoundryActed {
+  /** For `hide` and `ambush`, by token. */
+  hides: Record<string, Hid>;
+  /** For `search`: what it turned up. */
+  found: string[];
+}
+
+/** Where a move would have halted. */
+export interface FoundryHalt {
+  scene: string;
+  token: string;
+  /** The token's `x` and `y` there. */
+  corner: Point;
+  /** Traps that it sprang farther on. */
+  sprung: string[];
+}
+
+/** Make sure that there is a scene for each level of a Foundry scene. New ones are empty until `foundry-sync`. */
+export interface FoundryOpen {
+  type: "foundry-open";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  /** The scene document, with its `_id` and `levels` but without its other lists. */
+  frame: Record<string, any>;
+  /** The world's game system, which picks a new scene's rule system. */
+  system?: string | null;
+  /** dnd5e's rules version. @default "modern" */
+  edition?: "legacy" | "modern";
+}
+
+/** The scenes that mirror a Foundry scene. */
+export interface FoundryOpened {
+  /** One for each level. */
+  scenes: string[];
+  /** At least one is new. */
+  created: boolean;
+}
+
+/** Bring scenes up to these documents. A field changes only if Foundry has changed it, so the game goes on. */
+export interface FoundrySync {
+  type: "foundry-sync";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  /** The scene document, with its `_id` and `levels` but without its other lists. */
+  frame: Record<string, any>;
+  /** These are all of its documents, so any others have been deleted. @default false */
+  whole?: boolean;
+  walls?: Record<string, any>[];
+  lights?: Record<string, any>[];
+  regions?: Record<string, any>[];
+  templates?: Record<string, any>[];
+  tiles?: Record<string, any>[];
+  tokens?: FoundryToken[];
+  /** Foundry's ids. */
+  deleted?: string[];
+}
+
+/** What the GM may want to know after a change. */
+export interface FoundrySynced {
+  halts: FoundryHalt[];
+  /** Staged tokens that the party has come near. */
+  near: string[];
+  /** With `whole`: what had no equivalent. */
+  account: string[];
+  /** Documents that could not be read, and were left as they were. */
+  problems: string[];
+}
+
+/** A token, with what only a running Foundry knows of it. */
+export interface FoundryToken {
+  /** The token document. */
+  document: Record<string, any>;
+  /** Its actor, with prepared scores. */
+  actor?: Record<string, any>;
+  statuses?: string[];
+  /** A player owns it. @default false */
+  party?: boolean;
+  /** If it has just moved: its origin, then on. */
+  path?: FoundryWaypoint[];
+}
+
+/** A token's top left corner in pixels, and its size in cells. */
+export interface FoundryWaypoint {
+  x: number;
+  y: number;
+  /** @default 1 */
+  width?: number;
+  /** @default 1 */
+  height?: number;
+  /** It got here without crossing the ground between. @default false */
+  teleport?: boolean;
+}
+
 /** Anything that the server sends. */
 export type Frame =
   | Result
@@ -660,6 +827,11 @@ export interface GridPatch {
   size?: number | null;
   /** Where the grid's own origin lies. */
   offset?: Point | null;
+}
+
+/** Stop the move in progress at the end of this step. */
+export interface HaltAction {
+  type: "halt";
 }
 
 /** Always the first command. */
@@ -1228,7 +1400,7 @@ export interface NestedStartCombat {
   tokens?: string[] | null;
 }
 
-/** Send tokens to another scene, in formation around `at`. Their seats follow. */
+/** Send tokens to another scene, onto `at` and the squares around it. Their seats follow. */
 export interface NestedTransfer {
   type: "transfer";
   tokens: string[];
@@ -1346,7 +1518,7 @@ export interface PresenceSensed {
   observer: string;
   /** Absent for a noise that no creature made. */
   subject?: string | null;
-  cause: "noise" | "ally";
+  cause: "noise" | "ally" | "reveal";
   text?: string | null;
 }
 
@@ -1418,6 +1590,8 @@ export interface ReadStatBlock {
   /** Unique. Sent again, it gets its first result and does nothing. */
   request?: string | null;
   text: string;
+  /** The system that its `stats` must suit. */
+  ruleset?: string | null;
 }
 
 /** Put back what `undo` took. */
@@ -2055,7 +2229,7 @@ export interface TokenPatch {
   other_systems?: Record<string, Record<string, any>> | null;
 }
 
-/** Send tokens to another scene, in formation around `at`. Their seats follow. */
+/** Send tokens to another scene, onto `at` and the squares around it. Their seats follow. */
 export interface Transfer {
   type: "transfer";
   /** Echoed in the result. */
@@ -2086,7 +2260,11 @@ export interface Trigger {
   /** @default "once-per-token" */
   fires?: "once-per-token" | "once" | "always";
   when: When;
-  do: Record<string, any>[];
+  do: (WhisperAction | HaltAction | CustomAction | WebhookAction | CommandAction)[];
+  /** In `put`: forget that it has fired. It is not kept. @default false */
+  rearm?: boolean;
+  /** What it names that is not in the scene. The server keeps this current, and refuses any other absentee. */
+  missing?: string[];
 }
 
 /** GM only: a trigger could not act, or names something that is gone. */
@@ -2111,7 +2289,11 @@ export interface TriggerPatch {
   enabled?: boolean | null;
   fires?: "once-per-token" | "once" | "always" | null;
   when?: WhenPatch | null;
-  do?: Record<string, any>[] | null;
+  do?: (WhisperAction | HaltAction | CustomAction | WebhookAction | CommandAction)[] | null;
+  /** In `put`: forget that it has fired. It is not kept. */
+  rearm?: boolean | null;
+  /** What it names that is not in the scene. The server keeps this current, and refuses any other absentee. */
+  missing?: string[] | null;
 }
 
 /** Take back the scene's last change, whoever made it. */
@@ -2261,6 +2443,14 @@ export interface WallPatch {
   concealment?: number | null;
 }
 
+/** Post to a target named in the server's settings. */
+export interface WebhookAction {
+  type: "webhook";
+  to: string;
+  /** With placeholders, as in a whisper. By default, what happened. */
+  text?: string | null;
+}
+
 /** How one target is doing. */
 export interface WebhookStatus {
   name: string;
@@ -2292,20 +2482,26 @@ export interface WhatIf {
 
 /** What sets a trigger off. Each field that is given narrows it. */
 export interface When {
-  /** An event's type, or `entered-zone`, `left-zone`, `came-within`, `first-sight` or `light-changed`. */
-  event: string;
+  event: "entered-zone" | "left-zone" | "came-within" | "first-sight" | "light-changed" | "hidden-creature-detected" | "hidden-object-detected" | "awareness-changed" | "presence-sensed" | "trap-sprung" | "door-changed" | "token-moved" | "creature-hid" | "creature-unhid" | "attack-made" | "attempt-made" | "perception-misread" | "tailing-progressed" | "combat-started" | "things-changed" | "things-removed" | "scene-changed" | "whisper" | "custom" | "trigger-fired" | "trigger-failed";
+  /** The zone entered or left. For other events, where the token concerned is. */
   zone?: string | null;
-  /** For `came-within`: how near `subject`. */
+  /** For `came-within`: from the mover's edge to the subject's centre. */
   distance?: number | null;
-  /** For `light-changed`: the new light. */
+  /** On the token concerned, now. */
   light?: "bright" | "dim" | "dark" | null;
+  /** For `door-changed`. */
+  state?: "closed" | "open" | "locked" | null;
+  /** For `custom`: the event's name. */
+  name?: string | null;
   /** The token concerned: the mover or the observer. */
   observer?: string | null;
+  /** What it found, neared or acted on. */
   subject?: string | null;
   /** The group of the token concerned. */
   group?: string | null;
   /** A tag of the token concerned or of the subject. */
   tag?: string | null;
+  /** Exactly what the token concerned has of the subject. */
   level?: "unaware" | "aware" | "located" | "seen" | null;
   /** Only if it would passively notice a clue of this concealment. */
   difficulty?: number | null;
@@ -2313,20 +2509,26 @@ export interface When {
 
 /** A merge patch of a `When`: maps merge, lists replace, null clears. */
 export interface WhenPatch {
-  /** An event's type, or `entered-zone`, `left-zone`, `came-within`, `first-sight` or `light-changed`. */
-  event?: string | null;
+  event?: "entered-zone" | "left-zone" | "came-within" | "first-sight" | "light-changed" | "hidden-creature-detected" | "hidden-object-detected" | "awareness-changed" | "presence-sensed" | "trap-sprung" | "door-changed" | "token-moved" | "creature-hid" | "creature-unhid" | "attack-made" | "attempt-made" | "perception-misread" | "tailing-progressed" | "combat-started" | "things-changed" | "things-removed" | "scene-changed" | "whisper" | "custom" | "trigger-fired" | "trigger-failed" | null;
+  /** The zone entered or left. For other events, where the token concerned is. */
   zone?: string | null;
-  /** For `came-within`: how near `subject`. */
+  /** For `came-within`: from the mover's edge to the subject's centre. */
   distance?: number | null;
-  /** For `light-changed`: the new light. */
+  /** On the token concerned, now. */
   light?: "bright" | "dim" | "dark" | null;
+  /** For `door-changed`. */
+  state?: "closed" | "open" | "locked" | null;
+  /** For `custom`: the event's name. */
+  name?: string | null;
   /** The token concerned: the mover or the observer. */
   observer?: string | null;
+  /** What it found, neared or acted on. */
   subject?: string | null;
   /** The group of the token concerned. */
   group?: string | null;
   /** A tag of the token concerned or of the subject. */
   tag?: string | null;
+  /** Exactly what the token concerned has of the subject. */
   level?: "unaware" | "aware" | "located" | "seen" | null;
   /** Only if it would passively notice a clue of this concealment. */
   difficulty?: number | null;
@@ -2338,6 +2540,14 @@ export interface Whisper {
   text: string;
   /** The token whose seats it is for; absent if it is for the GM. */
   token?: string | null;
+}
+
+/** Tell players, or the GM. `{observer}` and `{subject}` in the text become what each reader knows them as. */
+export interface WhisperAction {
+  type: "whisper";
+  text: string;
+  /** The seats of the token concerned, of its group, of the subject or of every token, or the GM alone. @default "token" */
+  to?: "token" | "group" | "subject" | "everyone" | "gm";
 }
 
 /** The reason for a detection. */

@@ -13,7 +13,7 @@ from protocol.frames import FRAMES
 from protocol.scene import LISTS
 
 PREFIX = "#/components/schemas/"
-RESULTS: dict[str, type[Any]] = {**session_results.RESULTS, **results.RESULTS, **getattr(foundry, "RESULTS", {})}
+RESULTS: dict[str, type[Any]] = {**session_results.RESULTS, **results.RESULTS, **foundry.RESULTS}
 
 
 class _Untitled(GenerateJsonSchema):
@@ -53,6 +53,8 @@ def definitions() -> dict[str, Json]:
     for name in changes:
         found[f"Nested{name}"] = _without(found[name], {"id", "request", "scene"})
     found["Change"] = _union((f"Nested{name}" for name in changes), "A command inside another, on the same scene.")
+    actions = (f"Nested{name}" for name in changes if name != "Batch")
+    found["CommandAction"] = _union(actions, found["CommandAction"]["description"])
     found["SceneEvent"] = _union((model.__name__ for model in EVENTS.values()), "Anything in an update's `events`.")
     found["Frame"] = _union((model.__name__ for model in FRAMES), "Anything that the server sends.")
 

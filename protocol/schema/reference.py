@@ -32,7 +32,7 @@ def reference(definitions: dict[str, Json]) -> str:
     tagged = {name: kind for section in sections.values() for name, kind in section.items()}
     shapes = [name for name in definitions if name not in tagged and not re.match(r"Nested.|.+Patch$", name)]
     sections["Shapes"] = {name: name for name in shapes if "properties" in definitions[name]}
-    anchors = {"SceneEvent": "events", "Change": "commands"}
+    anchors = {"SceneEvent": "events", "Change": "commands", "CommandAction": "commands"}
     seen: list[str] = []
     for section in sections.values():
         for name, title in section.items():
