@@ -3,6 +3,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+FOUNDRY := client-demo/foundry-module
 HAVE_NODE := $(shell command -v npm)
 
 .PHONY: run test lint lint-js bench schema
@@ -18,13 +19,14 @@ lint: $(VENV)/test.installed lint-js
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m protocol.schema --check
 
 ifneq ($(HAVE_NODE)$(filter true,$(CI)),)
-lint-js: node_modules/.package-lock.json
+lint-js: node_modules/.package-lock.json $(FOUNDRY)/node_modules/.package-lock.json
 	npx --no -- biome ci --error-on-warnings
 	npx --no -- tsc
+	npm run --silent --prefix $(FOUNDRY) check
 else
 lint-js:
 	@echo "Node.js is not installed, so the JavaScript is not checked."
@@ -47,3 +49,6 @@ $(VENV)/%.installed: pyproject.toml | $(VENV)/pyvenv.cfg
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
+
+$(FOUNDRY)/node_modules/.package-lock.json: $(FOUNDRY)/package-lock.json
+	npm ci --prefix $(FOUNDRY) --ignore-scripts --no-audit --no-fund
