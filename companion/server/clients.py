@@ -106,7 +106,8 @@ class Client(Channel):
             return rest
         # How long a command took depends on what its seat cannot see, so only those who see all are charged for it.
         busy = (perf_counter() - started) / _WATCHER_SHARE if seat.all else 0
-        wait = self._allowance.spend(1 + len(event.data) / _BYTES_PER_COMMAND, busy)
+        extra, self._connection.extra_cost = self._connection.extra_cost, 0
+        wait = self._allowance.spend(1 + extra + len(event.data) / _BYTES_PER_COMMAND, busy)
         return self._throttle(rest, wait) if wait else rest
 
     def _assemble(self, frame: Frame) -> str | bytes | None:

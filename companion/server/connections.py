@@ -47,6 +47,8 @@ class Connection:
     feeds: dict[str, "Feed"] = field(default_factory=dict)
     upload: bytearray = field(default_factory=bytearray, repr=False)
     waiting: list[bytes] = field(default_factory=list, repr=False)
+    extra_cost: float = 0
+    """What its latest command counts for beyond one, judged only by what was asked. The shell collects it."""
     dismissal: str | None = None
     """Why its key is no good, once that is so. It is then closed."""
 

@@ -85,6 +85,7 @@ def _rehearse() -> None:
         player = Local(gm.core, gm.ask("create-seat", name="p", role="player", scene="s", tokens=["a"])["key"])
         for client in (gm, player):
             client.ask("subscribe", outlines=True)
+        player.ask("list-systems")
         player.ask("move", scene="s", token="a", path=[[15, 5]])
 
 

@@ -119,6 +119,16 @@ def test_a_flood_is_delayed_on_all_the_seats_connections_and_the_gm_never_is(sta
     assert 30 <= answered <= 4 * 10 + 2 + 10 * (time.monotonic() - started)
 
 
+def test_long_walks_count_for_more(server, gm):
+    game, key = new_game(gm)
+    player, before = server.connect(key), metric(server, "throttled_total")
+    for _ in range(40):
+        player.post(step(game, 10, path=[[11, 10], [10, 10]] * (limits.PLAYER_STEPS // 2)))
+    for _ in range(9):
+        player.next()
+    assert metric(server, "throttled_total") > before
+
+
 def test_connections_are_limited(start_server):
     server = start_server(settings=f"max_connections = {limits.PLAYER_CONNECTIONS + 2}")
     _, key = new_game(server.connect())
