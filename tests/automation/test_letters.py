@@ -54,6 +54,13 @@ def test_the_party_is_never_told_that_a_sentry_saw_them():
     assert tapped.texts("mira", 110) == {"gm": [told, told, "Alarm!"], "party": []}
 
 
+def test_the_gm_can_announce_it_on_purpose_through_a_public_event():
+    shout = trigger(ENTER, {"type": "custom", "name": "bell", "public": True}, {"type": "custom", "name": "bell"})
+    relay = trigger({"event": "custom"}, *to_both(text="{observer} rings."), id="relay", fires="always")
+    tapped = Tapped(shout, relay, tokens=[MIRA, GOBLIN], ambient="dark")
+    assert tapped.texts("gob-7", 60) == {"gm": ["Snikt rings."] * 2, "party": ["Something rings."]}
+
+
 def test_a_find_reaches_the_party_in_its_own_terms():
     hider = GOBLIN | {"hide": 30, "at": [100, 50]}
     tokens = [MIRA | {"light": {"bright": 20, "dim": 20}}, hider]

@@ -13,6 +13,7 @@ from protocol.events import EVENTS
 from protocol.triggers import Cause
 from tests.automation.stagecraft import BORIN, ENTER, GOBLIN, HALL, MIRA, fired, strip, table, trigger, walk, whisper
 
+HIGH_FACES = {"perception-score": 19, "per-netbook": 19, "alacrity": 95}
 HALT = {"type": "halt"}
 LEAVE = {"event": "left-zone", "zone": "hall"}
 DOOR = {"id": "gate", "a": [100, -500], "b": [100, 600], "door": "closed"}
@@ -114,6 +115,10 @@ def test_first_sight_is_only_the_first():
     game.do("set-door", wall="gate", state="closed")
     game.do("set-door", wall="gate", state="open")
     assert fired(game) == []
+    game.do("set-door", wall="gate", state="closed")
+    game.do("forget")
+    game.do("set-door", wall="gate", state="open")
+    assert fired(game) == [("t", "mira")]
 
 
 def test_a_change_of_level_is_narrowed_by_the_level_reached():
@@ -229,26 +234,23 @@ def test_difficulty_is_judged_in_the_light_on_the_token(ambient, senses, difficu
 @pytest.mark.parametrize("ruleset", sorted(systems()))
 def test_difficulty_agrees_with_a_real_clue_under_every_system(ruleset):
     outcomes = set()
-    for ambient, difficulty, face in itertools.product(("bright", "dim"), (2, 30), (1, 6)):
+    for ambient, difficulty, face in itertools.product(("bright", "dim"), (0, 30), (1, HIGH_FACES.get(ruleset, 6))):
         scout = {"id": "mira", "at": [10, 50]}
         clue = {"id": "clue", "at": [60, 50], "concealment": difficulty, "notice": 1}
         real = table(tokens=[scout], objects=[clue], ruleset=ruleset, ambient=ambient)
         game = table(trigger(ENTER | {"difficulty": difficulty}), tokens=[scout], ruleset=ruleset, ambient=ambient)
         for each in (real, game):
-            each.do("queue-rolls", faces=[face if face == 1 else HIGH_FACES.get(ruleset, face)] * 6)
+            each.do("queue-rolls", faces=[face] * 6)
             walk(each, "mira", 60, teleport=True)
         assert bool(fired(game)) == (real.level("mira", "clue") == "seen")
         outcomes.add(bool(fired(game)))
     assert outcomes == {True, False}
 
 
-HIGH_FACES = {"perception-score": 19, "per-netbook": 19, "alacrity": 95}
-
-
 def test_a_failed_difficulty_keeps_its_one_roll_and_the_trigger():
     scout = {"id": "mira", "at": [10, 50], "stats": {"perception": 10}}
     game = table(trigger(ENTER | {"difficulty": 10}, whisper()), tokens=[scout], ruleset="perception-score")
-    game.do("queue-rolls", faces=[15, 1, 1])
+    game.do("queue-rolls", faces=[15, 15, 1, 1])
     for x in (60, 10, 60, 10):
         walk(game, "mira", x)
         assert fired(game) == []
