@@ -31,8 +31,6 @@ class Space:
         self.walls, self.zones, self.sources = Walls(memory), Zones(memory), Sources(memory)
         self.bodies: dict[int, Body] = {}
         """As they were last set. Only the table knows where they have moved since."""
-        self.wall_edition = 0
-        """Rises when a wall changes."""
         self.edition = 0
         """Rises when anything changes that could alter another's view of the ground: a wall, a zone or any light."""
         self._world = memory.world
@@ -239,7 +237,6 @@ class Space:
             for left, top, right, bottom in set(map(tuple, boxes.tolist())):
                 changes.touch_box(self._world, left, top, right, bottom, shades)
         self._doors_seen.clear()
-        self.wall_edition += 1
         self.edition += 1
 
     def _room_for(self, slot: int, needed: int) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.geometry.body import Body, Eyes
 from companion.geometry.kernels.jit import ENTRIES
+from companion.geometry.kernels.sweep import sweep, tidy
 from companion.geometry.space import Space
 from protocol.scene import Light, Wall, Zone
 
@@ -24,6 +25,9 @@ def warm_up() -> None:
     space.sound_paths((0, 0), 0, 5)
     space.obstacles(0, [(2, 2)])
     space.zones_at((0, 0))
+    tables, ring = space.memory.tables, np.zeros((0, 2))
+    sweep(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1, 1, ring)
+    tidy(ring, 0)
 
 
 def is_compiled() -> bool:

@@ -1,6 +1,7 @@
 """The table of walls and the tree over it."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from companion.geometry.kernels.world import NODE, WALL, Memory, Table
 from companion.geometry.rows import NO_WALL, wall_row
 from protocol.base import Point
 from protocol.scene import Wall
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in the kernels' units."""
+
+
+def overlap(one: Box, other: Box) -> bool:
+    """Whether two boxes touch."""
+    return one[0] <= other[2] and other[0] <= one[2] and one[1] <= other[3] and other[1] <= one[3]
 
 
 def boxes_of(segments: Table, items: Table) -> Table:
@@ -36,6 +45,8 @@ class Walls:
     def __init__(self, memory: Memory) -> None:
         self.rows: dict[str, int] = {}
         self.pending: dict[str, Wall | None] = {}
+        self.edition = 0
+        self._recent: deque[Box] = deque(maxlen=16)
         self._memory = memory
         self._free: list[int] = []
         self._loose: set[int] = set()
@@ -80,7 +91,17 @@ class Walls:
         differs = before != after
         changed = np.concatenate((before[differs], after[differs]), dtype=WALL)
         kept: Table = changed[_has_length(changed)]
+        if len(kept):
+            boxes = boxes_of(kept, np.arange(len(kept)))
+            (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:4].max(axis=0).tolist()
+            self._recent.appendleft((left, top, right, bottom))
+            self.edition += 1
         return kept
+
+    def changed_since(self, edition: int, box: Box) -> bool:
+        """Whether a wall in a box may have changed since an edition."""
+        missed = self.edition - edition
+        return missed > len(self._recent) or any(overlap(box, self._recent[index]) for index in range(missed))
 
     def doors(self) -> tuple[list[str], Table]:
         """The doors' ids in order, and (x, y, row) for the midpoint of each."""

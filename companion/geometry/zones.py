@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.facts import Cover, Obscurement
+from companion.facts import Cover
 from companion.geometry.kernels import areas
-from companion.geometry.kernels.world import EDGE, SILENCE, ZONE, Memory, Table
+from companion.geometry.kernels.world import FOG, HAZE, SILENCE, WALL, ZONE, Memory, Table
 from companion.geometry.rows import AMBIENT, unit_points, units
 from companion.geometry.walls import boxes_of, planted
 from protocol.base import Point
 from protocol.scene import Zone
 
-_OBSCURES = {None: Obscurement.NONE, "light": Obscurement.LIGHT, "heavy": Obscurement.HEAVY}
+_OBSCURES = {None: 0, "light": 1 << HAZE, "heavy": 1 << FOG}
 _COVER = {None: Cover.NONE, "half": Cover.HALF, "three-quarters": Cover.THREE_QUARTERS}
 
 
@@ -40,7 +40,7 @@ def area_of(zone: Zone) -> Area:
     (left, top), (right, bottom) = rings[0].min(axis=0).tolist(), rings[0].max(axis=0).tolist()
     if zone.holes:
         rings = _without_holes(rings)
-    effect = _OBSCURES[zone.obscures] | (SILENCE if zone.silence else 0)
+    effect = _OBSCURES[zone.obscures] | zone.silence << SILENCE
     edges = np.empty((sum(map(len, rings)), 5), np.int32)
     if rings:
         edges[:, :2] = np.concatenate(rings)
@@ -67,6 +67,7 @@ class Zones:
     def __init__(self, memory: Memory) -> None:
         self.areas: dict[str, Area] = {}
         self.stale = False
+        self.edition = 0
         self._memory = memory
         self._ids: list[str] = []
         self._found = np.zeros(0, np.int64)
@@ -74,17 +75,20 @@ class Zones:
     def flush(self) -> None:
         """Write the tables."""
         self.stale = False
+        self.edition += 1
         memory, every = self._memory, self.areas.values()
         self._ids, self._found = list(self.areas), np.zeros(len(every), np.int64)
         flat = np.concatenate([np.empty((0, 5), np.int32), *(area.edges for area in every)])
-        edges = memory.bind("edges", flat.reshape(-1).view(EDGE))
+        edges = memory.bind("edges", np.zeros(len(flat), WALL))
+        edges["ax"], edges["ay"], edges["bx"], edges["by"], effects = flat.T
+        edges["kind"] = effects[:, None] >> np.arange(4) & 1
         rows, first = [], 0
         for area in every:
             rows.append((first, first + len(area.edges), area.effect, area.cover, area.ambient))
             first += len(area.edges)
         zones = memory.bind("zones", np.array(rows, ZONE))
         memory.bind("zone_tree", planted(np.array([(*area.box, row) for row, area in enumerate(every)], np.int64)))
-        memory.bind("edge_tree", planted(boxes_of(edges, np.flatnonzero(edges["effect"]))))
+        memory.bind("edge_tree", planted(boxes_of(edges, np.flatnonzero(effects))))
         memory.world["effects"] = np.bitwise_or.reduce(zones["effect"])
 
     def at(self, point: Point) -> list[str]:

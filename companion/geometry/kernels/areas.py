@@ -35,16 +35,16 @@ def ground(w: World, x: int, y: int) -> tuple[int, int, int]:
 
 
 @inner
-def entering(w: World, effect: int, x: int, y: int, spread: Spread, among: int) -> int:
-    """The points whose rays from (x, y) touch the boundary of a zone with this effect."""
-    if not w.effects & effect:
+def entering(w: World, channel: int, x: int, y: int, spread: Spread, among: int) -> int:
+    """The points whose rays from (x, y) touch the boundary of a zone that has this effect."""
+    if not w.effects >> channel & 1:
         return 0
     entered = 0
     nodes, beam = edge_tree(w), (x, y, spread[0] - x, spread[1] - y, spread[2])
     leaf = seek(nodes, 0, beam)
     while leaf >= 0 and entered != among:
         edge = edges(w)[nodes[leaf].item]
-        if edge.effect & effect:
+        if edge.kind[channel]:
             for bit in range(9):
                 px, py = point_of(spread, bit)
                 if (among & ~entered) >> bit & 1 and touches(edge, x, y, px, py):

@@ -20,10 +20,10 @@ from companion.geometry.kernels.lattice import count_points, hand_of
 from companion.geometry.kernels.light import DARK, HAIR, darkness_between, light_facts
 from companion.geometry.kernels.rays import ALL, fan, kind_for, origin_of, point_of, shadow
 from companion.geometry.kernels.sound import carries
-from companion.geometry.kernels.world import BLOCKS, SECTORS, SIGHT, SILENCE, Row, World, darks, tiles, walls
+from companion.geometry.kernels.world import BLOCKS, FOG, HAZE, SECTORS, SIGHT, SILENCE, Row, World, darks, tiles, walls
 
 _NO_COVER, _HALF, _THREE_QUARTERS, _TOTAL = map(int, Cover)
-_CLEAR, _HAZE, _FOG = map(int, Obscurement)
+_HEAVY = int(Obscurement.HEAVY)
 _UNBANDED = NOTHING & ~(BEYOND << CENTRE_SHIFT)
 
 
@@ -93,7 +93,7 @@ def in_earshot(observer: Row, subject: Row) -> bool:
 def unseen_facts(w: World, observer: Row, sight: Row, subject: Row) -> int:
     """A pair's facts, were there no line."""
     packed = _UNBANDED | _band(sight, _squared(observer, subject.x, subject.y, subject.z)) << CENTRE_SHIFT
-    audible = in_earshot(observer, subject) and not (observer.effect | subject.effect) & SILENCE
+    audible = in_earshot(observer, subject) and not (observer.effect | subject.effect) >> SILENCE & 1
     return packed | SOUND if audible and carries(w, origin_of(subject), observer.x, observer.y, 0) else packed
 
 
@@ -110,8 +110,8 @@ def seen_facts(w: World, observer: Row, sight: Row, subject: Row, unseen: int) -
         in_line += count_points(tile.seen)
         haze = fog = 0
         if w.effects and tile.seen:
-            fog = ALL if observer.effect & _FOG else entering(w, _FOG, observer.x, observer.y, spread, tile.seen)
-            haze = ALL if observer.effect & _HAZE else entering(w, _HAZE, observer.x, observer.y, spread, tile.seen)
+            fog = ALL if observer.effect >> FOG & 1 else entering(w, FOG, observer.x, observer.y, spread, tile.seen)
+            haze = ALL if observer.effect >> HAZE & 1 else entering(w, HAZE, observer.x, observer.y, spread, tile.seen)
         for bit in range(9):
             if not tile.seen >> bit & 1:
                 continue
@@ -125,7 +125,7 @@ def seen_facts(w: World, observer: Row, sight: Row, subject: Row, unseen: int) -
                 gloom = min(own_light, darkness_between(w, observer, *point_of(spread, bit), subject.z))
                 if gloom < DARK:
                     packed = min(gloom, packed >> LIGHT_SHIFT & 7) << LIGHT_SHIFT
-            obscurement = _FOG if fog >> bit & 1 else haze >> bit & 1
+            obscurement = _HEAVY if fog >> bit & 1 else haze >> bit & 1
             band = _band(sight, squared)
             rank = sight.grades[(band * 5 + (packed >> LIGHT_SHIFT & 7)) * 3 + obscurement] + 3
             if (x - observer.x) * observer.ahead_x + (y - observer.y) * observer.ahead_y < -HAIR:

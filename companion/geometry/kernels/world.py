@@ -26,8 +26,8 @@ SIGHT, LIGHT, SOUND, MOVE = range(4)
 OUTLINE = 4
 """Not a wall's own channel: whatever restricts sight at all cuts a body's outline short."""
 OPEN, BLOCKS, LIMITED, PROXIMITY, DISTANCE = range(5)
-SILENCE = 4
-"""A zone's `effect` is its Obscurement, with this bit if it is silent."""
+HAZE, FOG, SILENCE = range(3)
+"""The channels of a zone's edges, which are kept as walls. An `effect` has a bit for each."""
 
 PLACED, RELIGHT, MOVED, TINTED, DAZZLED = 1, 2, 4, 8, 16
 """What is owed for a body: its lattice, its light, then its row and column, its column's light, its row's light."""
@@ -56,7 +56,6 @@ WALL = _record(
     *_narrow("bottom top"),
     ("threshold", np.int32, 4),
 )
-EDGE = _record("", *_narrow("ax ay bx by effect"))
 ZONE = _record("first last effect cover ambient")
 SOURCE = _record(
     "x y z eye radius bright reach darkness priority flicker daylight through_walls mask",
@@ -74,7 +73,7 @@ TILE = _record("x y valid seen light")
 TABLES: dict[str, np.dtype[Any]] = {
     "walls": WALL,
     "wall_tree": NODE,
-    "edges": EDGE,
+    "edges": WALL,
     "edge_tree": NODE,
     "zones": ZONE,
     "zone_tree": NODE,

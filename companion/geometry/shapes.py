@@ -1,0 +1,113 @@
+"""Plane shapes in feet, and their canonical form."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from companion.geometry.kernels.rays import Origin
+from companion.geometry.kernels.sweep import sweep, tidy
+from companion.geometry.kernels.world import UNIT, Table
+from companion.geometry.walls import Box
+
+Shape = Any
+"""A shapely geometry."""
+Rings = list[list[list[float]]]
+"""Closed rings, filled even-odd."""
+
+EMPTY: Shape = shapely.Polygon()
+LIGHT_MARGIN, EYE_MARGIN = 1, 2
+"""Sight keeps farther from walls and shadows than light does, so that their edges never coincide."""
+
+_WELD = 3e-6
+"""Wide enough to close the hairs of margin between pieces, and no more."""
+_TURNS = np.linspace(0, math.tau, 257)
+_FINE_CIRCLE = np.column_stack((np.cos(_TURNS), np.sin(_TURNS)))
+_CIRCLE = _FINE_CIRCLE[:-1:4]
+
+
+def swept(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, margin: int) -> Shape:
+    """What rays from an origin reach, within a square of this half width."""
+    count = 512
+    while True:
+        ring = np.empty((count, 2))
+        count = sweep(nodes, walls, channel, origin, reach, margin, ring)
+        if count <= len(ring):
+            polygon = shapely.polygons(ring[:count])
+            return polygon if shapely.is_valid(polygon) else shapely.make_valid(polygon, method="structure")
+
+
+def disc(x: float, y: float, radius: float) -> Shape:
+    """A circle's inscribed polygon, with its vertices at fixed bearings."""
+    return shapely.polygons(_CIRCLE * radius + (x, y))
+
+
+def sector(x: float, y: float, reach: float, axis: tuple[float, float], half_angle: float) -> Shape:
+    """A cone from a point, out to beyond `reach`."""
+    turns = math.atan2(axis[1], axis[0]) + np.linspace(-half_angle, half_angle, 7)
+    return shapely.polygons(np.vstack(((x, y), np.column_stack((np.cos(turns), np.sin(turns))) * 2 * reach + (x, y))))
+
+
+def beyond(darkness: Shape, source: tuple[float, float], eye: tuple[float, float], reach: float) -> list[Shape]:
+    """The ground whose ray from an eye passes nearest to a source inside that source's darkness.
+
+    Those nearest points lie on the circle that has the eye and the source as its diameter.
+    """
+    start, half = np.array(eye), (np.array(source) - eye) / 2
+    circle = shapely.linestrings(start + half + _FINE_CIRCLE @ np.array((half, (-half[1], half[0]))))
+    wedges = []
+    for arc in shapely.get_parts(shapely.intersection(circle, darkness)):
+        near = shapely.get_coordinates(arc) - start
+        lengths = np.hypot(near[:, 0], near[:, 1])
+        near, lengths = near[lengths > _WELD], lengths[lengths > _WELD, None]
+        if len(near) > 1:
+            far = near * (1 + 2 * reach / lengths)
+            wedges.append(solid(shapely.make_valid(shapely.polygons(np.vstack((near, far[::-1])) + start))))
+    return wedges
+
+
+def solid(shape: Shape) -> Shape:
+    """A shape without the lines and points that clipping can leave."""
+    if isinstance(shape, shapely.Polygon | shapely.MultiPolygon):
+        return shape
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return shapely.MultiPolygon([part for part in parts if isinstance(part, shapely.Polygon)])
+
+
+def common(one: Shape, other: Shape) -> Shape:
+    """The area that two shapes share."""
+    return solid(shapely.intersection(one, other))
+
+
+def without(one: Shape, other: Shape) -> Shape:
+    """The area of one shape outside another."""
+    return one if other is EMPTY else solid(shapely.difference(one, other))
+
+
+def merged(shapes: Sequence[Shape]) -> Shape:
+    """The area of any of some shapes."""
+    return solid(shapely.union_all(shapes)) if len(shapes) > 1 else shapes[0] if shapes else EMPTY
+
+
+def box_of(shape: Shape) -> Box:
+    """A box just outside a shape."""
+    left, top, right, bottom = shapely.bounds(shape).tolist()
+    return left * UNIT - 2, top * UNIT - 2, right * UNIT + 2, bottom * UNIT + 2
+
+
+def welded(pieces: Sequence[Shape]) -> Shape:
+    """Pieces as one shape, with no cracks where they abut."""
+    return shapely.buffer(merged(pieces), _WELD, join_style="mitre", mitre_limit=2)
+
+
+def canonical(shape: Shape) -> Rings:
+    """Rings that depend only on the ground covered: rounded, with no vertex in line, and a fixed start and order."""
+    rings = []
+    for outline in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape))):
+        points = shapely.get_coordinates(outline)
+        room = np.concatenate((points, points))
+        if count := tidy(room, len(points) - 1):
+            rings.append((room[:count] / 100).tolist())
+    return sorted(rings)
