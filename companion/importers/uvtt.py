@@ -94,6 +94,9 @@ def _walls(record: Fields, crop: _Crop, account: Account) -> list[Json]:
     except TangleError:
         plugs = []
         account.say("Gaps between walls were not closed: too many walls lie on top of each other.")
+    if len(plugs) > (room := limits.THINGS["walls"] - len(kinds)):
+        account.count("Left {} open, since the scene can hold no more walls.", "gap", len(plugs) - room)
+        del plugs[room:]
     account.count("Closed {} of under half a foot, through which sight would leak.", "gap", len(plugs))
     kinds.update(dict.fromkeys(plugs, "gap"))
     return [{"id": crop.id(kind, a, b), "a": a, "b": b, **_TRAITS.get(kind, {})} for (a, b), kind in kinds.items()]

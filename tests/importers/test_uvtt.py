@@ -103,3 +103,10 @@ def test_bad_maps_are_refused_by_field(fields, code, words):
     error = refusal(uvtt(**fields))
     assert error.code == code
     assert words in error.message
+
+
+def test_closing_gaps_never_takes_a_map_past_the_limit(monkeypatch):
+    monkeypatch.setitem(limits.THINGS, "walls", 4)
+    data = uvtt([(0, 0), (5, 0)], [(5.1, 0), (9, 0)], [(9.3, 0), (15, 0)])
+    assert [(wall.a, wall.b) for wall in scene_of(data).walls[3:]] == [((5, 0), (5.1, 0))]
+    assert "Left 1 gap open" in told(data)
