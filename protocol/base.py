@@ -14,6 +14,11 @@ def doc(text: str) -> Any:
     return Field(description=text)
 
 
+def bounded(kind: str) -> Any:
+    """One of a scene's lists. It stops at the first bad entry, so that a huge bad list is refused quickly."""
+    return Field(max_length=limits.THINGS[kind], fail_fast=True)
+
+
 def _fold(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StrictInt, model_validator
 
 from protocol import limits
-from protocol.base import AnyCase, Extent, Face, Feet, Id, Json, Model, Name, Point, Text, Total, doc
+from protocol.base import AnyCase, Extent, Face, Feet, Id, Json, Model, Name, Point, Text, Total, bounded, doc
 from protocol.scene import Ambient, DoorState
 
 
@@ -38,12 +38,12 @@ class Put(SceneCommand):
     """Add or change things by `id`, as JSON Merge Patch does: maps merge, lists replace, null clears."""
 
     type: Literal["put"] = "put"
-    walls: Annotated[list[Patch], Field(max_length=limits.THINGS["walls"])] | None = None
-    lights: Annotated[list[Patch], Field(max_length=limits.THINGS["lights"])] | None = None
-    zones: Annotated[list[Patch], Field(max_length=limits.THINGS["zones"])] | None = None
-    tokens: Annotated[list[Patch], Field(max_length=limits.THINGS["tokens"])] | None = None
-    objects: Annotated[list[Patch], Field(max_length=limits.THINGS["objects"])] | None = None
-    triggers: Annotated[list[Patch], Field(max_length=limits.THINGS["triggers"])] | None = None
+    walls: Annotated[list[Patch], bounded("walls")] | None = None
+    lights: Annotated[list[Patch], bounded("lights")] | None = None
+    zones: Annotated[list[Patch], bounded("zones")] | None = None
+    tokens: Annotated[list[Patch], bounded("tokens")] | None = None
+    objects: Annotated[list[Patch], bounded("objects")] | None = None
+    triggers: Annotated[list[Patch], bounded("triggers")] | None = None
 
 
 class Remove(SceneCommand):

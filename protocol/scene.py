@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticKnownError
 
 from protocol import limits
-from protocol.base import AnyCase, Coordinate, Degrees, Extent, Feet, Id, Json, Name, Point, Record, Total, doc
+from protocol.base import AnyCase, Coordinate, Degrees, Extent, Feet, Id, Json, Name, Point, Record, Total, bounded, doc
 from protocol.triggers import Trigger
 
 Ambient = Annotated[Literal["bright", "dim", "dark"], AnyCase]
@@ -218,12 +219,20 @@ class Header(Record):
 class Document(Header):
     """A whole scene, as it is created, imported and exported."""
 
-    walls: Annotated[list[Wall], Field(max_length=limits.THINGS["walls"])] = Field(default_factory=list)
-    lights: Annotated[list[Light], Field(max_length=limits.THINGS["lights"])] = Field(default_factory=list)
-    zones: Annotated[list[Zone], Field(max_length=limits.THINGS["zones"])] = Field(default_factory=list)
-    tokens: Annotated[list[Token], Field(max_length=limits.THINGS["tokens"])] = Field(default_factory=list)
-    objects: Annotated[list[SceneObject], Field(max_length=limits.THINGS["objects"])] = Field(default_factory=list)
-    triggers: Annotated[list[Trigger], Field(max_length=limits.THINGS["triggers"])] = Field(default_factory=list)
+    walls: Annotated[list[Wall], bounded("walls")] = []
+    lights: Annotated[list[Light], bounded("lights")] = []
+    zones: Annotated[list[Zone], bounded("zones")] = []
+    tokens: Annotated[list[Token], bounded("tokens")] = []
+    objects: Annotated[list[SceneObject], bounded("objects")] = []
+    triggers: Annotated[list[Trigger], bounded("triggers")] = []
+
+    @field_validator(*limits.THINGS, mode="before")
+    @classmethod
+    def _count_first(cls, things: object, info: ValidationInfo) -> object:
+        if isinstance(things, list) and len(things) > (most := limits.THINGS[str(info.field_name)]):
+            sizes = {"field_type": "List", "max_length": most, "actual_length": len(things)}
+            raise PydanticKnownError("too_long", sizes)
+        return things
 
     @model_validator(mode="after")
     def _unique_ids(self) -> Self:

@@ -84,11 +84,11 @@ class Author:
         return thing | {"concealment": self.rng.randint(2, 18)} | self.some(0.2, known_to=[self.groups[-2]])
 
     def trigger(self, id):
-        rng = self.rng
+        rng, zone = self.rng, {"zone": self.pick("zones"), "group": self.groups[0]}
         when = rng.choice(
             [
-                {"event": "entered-zone", "zone": self.pick("zones")} | self.some(0.5, difficulty=10),
-                {"event": "left-zone", "zone": self.pick("zones")},
+                {"event": "entered-zone", **zone} | self.some(0.5, difficulty=10),
+                {"event": "left-zone", **zone},
                 {"event": "came-within", "subject": self.pick("objects"), "distance": 20, "observer": self.pick()},
                 {"event": "hidden-creature-detected", "observer": self.pick()},
                 {"event": "first-sight", "observer": self.pick()},

@@ -90,7 +90,8 @@ def hold(
         for one in group:
             if one.memo != memos.get((one.member.id, thing.id)):
                 turn.set("memos", (one.member.id, thing.id), one.memo)
-    return findings
+    # By id: in the order of contests held, a watcher that a seat knows nothing of could reorder that seat's events.
+    return dict(sorted(findings.items(), key=lambda entry: things[entry[0]].id))
 
 
 def credit(turn: Turn, subject: int, findings: Iterable[Finding], cause: str) -> dict[tuple[int, int], int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from companion.engine import contests, knowledge
+from companion.engine import contests, heads, knowledge
 from companion.engine.journal import LEVEL, Cells, Slots
 from companion.engine.stage import Work, group_of
 from companion.engine.turn import Turn
@@ -42,15 +42,14 @@ _INERT = {"play", "memories", "rolls", "tries", "memos", "peeks", "fired", "trig
 """Tables that no level depends on."""
 
 
-def _with_forced(turn: Turn, observers: Slots, subjects: Slots, work: Work, relit: list[int]) -> tuple[Slots, Slots]:
+def _with_forced(
+    turn: Turn, observers: Slots, subjects: Slots, work: Work, relit: dict[int, int]
+) -> tuple[Slots, Slots]:
     """Add the pairs that geometry does not know about. A pair may then appear twice, which is harmless."""
     stage = turn.stage
     count = len(stage.space.facts)
     everyone = np.arange(min(count, len(turn.scene.journal.ids)))
-    contesting = work.moved
-    if stage.system.counts_heads:
-        changed = (work.moved | work.rows | set(relit)) & stage.profiles.keys()
-        contesting = set().union(*(stage.members[group] for group in {group_of(stage.token(s)) for s in changed}))
+    contesting = work.moved | heads.reinforced(stage, work, relit) if stage.system.counts_heads else work.moved
     columns = work.columns | {slot for slot in work.moved if stage.special[slot] or stage.system.sees_motion}
     blocks: list[tuple[Any, Any]] = []
     if 2 * len(work.rows) > len(everyone):
@@ -80,12 +79,18 @@ def _judge_pairs(turn: Turn, observers: Slots, subjects: Slots, work: Work) -> N
     allied = (groups == stage.groups[subjects]) & in_play
     verdicts[allied] = Level.SEEN
     special = stage.special[subjects] & (in_play ^ allied)
-    if not work.rows and not work.columns:
-        # Only geometry changed, so a pair that had nothing and senses nothing still has nothing.
+    if not work.rows and all(_only_hides(turn, slot) for slot in work.columns):
+        # A pair that had nothing and senses nothing still has nothing.
         special &= (verdicts | turn.scene.journal.cells[observers, subjects] & Level.LOCATED) != 0
     if len(picked := special.nonzero()[0]):
         verdicts[picked] = _judge_singly(turn, observers[picked], subjects[picked], verdicts[picked])
     knowledge.write(turn, observers, subjects, verdicts, work.before)
+
+
+def _only_hides(turn: Turn, slot: int) -> bool:
+    """Whether a subject is a creature whose levels nothing but senses and contests can raise or lower."""
+    thing = turn.stage.things.get(slot)
+    return isinstance(thing, Token) and thing.id not in turn.scene.pins and thing.id not in turn.scene.overrides
 
 
 def _judge_singly(turn: Turn, observers: Slots, subjects: Slots, sensed: Cells) -> list[int]:
@@ -110,7 +115,10 @@ def _judge_singly(turn: Turn, observers: Slots, subjects: Slots, sensed: Cells) 
             verdicts[pair] = Level.UNAWARE
         if verdict and allowed and not observer.bystander:
             watchers[pair] = contests.watcher(turn, *pair)
-    for subject, findings in contests.hold(turn, watchers).items() if watchers else ():
+    held = contests.hold(turn, watchers) if watchers else {}
+    if stage.system.counts_heads and (others := heads.onlookers(turn, held, watchers)):
+        held = contests.hold(turn, watchers | others)
+    for subject, findings in held.items():
         verdicts |= contests.credit(turn, subject, findings, "passive")
     if scene.pins or scene.overrides:
         return [_bounded(turn, *pair, verdicts[pair]) for pair in pairs]

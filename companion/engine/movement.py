@@ -115,10 +115,26 @@ def _walk(
         stage.looks[slot] &= ~MOVING
         turn.phases.pop(slot, None)
         turn.halt = outer_halt
-    if stage.system.sees_motion and walking and taken and token.id in scene.slots:
+    if stage.system.sees_motion and walking and taken and token.id in scene.slots and _stopping_matters(turn, slot):
         turn.phases[slot] = Phase.STOP
         stage.rejudge(token.id)
     return at, taken, would_halt
+
+
+def _stopping_matters(turn: Turn, slot: int) -> bool:
+    """Whether someone perceives it differently now that it is still, or it stands hidden in plain view."""
+    stage = turn.stage
+    if slot not in stage.profiles:
+        return False
+    count = min(len(stage.space.facts), len(stage.eyes))
+    keys = stage.space.facts[:count, slot] | stage.looks[slot] | stage.eyes[:count]
+    still = stage.verdicts.of(keys)
+    if (still != stage.verdicts.of(keys | MOVING)).any():
+        return True
+    seeing = (
+        (still > turn.scene.journal.cells[:count, slot] & LEVEL).nonzero()[0].tolist() if stage.hidden[slot] else ()
+    )
+    return any(stage.view(observer, slot)[1].plain for observer in seeing)
 
 
 def _set_off(turn: Turn, token: Token, distance: float) -> None:

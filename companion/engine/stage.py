@@ -139,15 +139,15 @@ class Stage:
         stale.clear()
         return work
 
-    def refresh(self) -> tuple[Slots, Slots, list[int]]:
-        """The pairs whose facts changed, and the tokens on which the light changed."""
+    def refresh(self) -> tuple[Slots, Slots, dict[int, int]]:
+        """The pairs whose facts changed, and the light that was on each token on which it changed."""
         observers, subjects = self.space.refresh()
-        relit = []
+        relit = {}
         for slot in observers[observers == subjects].tolist():
             light = lighting_of(int(self.space.facts[slot, slot]))
             if light != self._own_light[slot]:
+                relit[slot] = self._own_light.item(slot)
                 self._own_light[slot] = light
-                relit.append(slot)
         return observers, subjects, relit
 
     def token(self, slot: int) -> Token:

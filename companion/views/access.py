@@ -91,7 +91,9 @@ def _admit_door(view: _View, command: SetDoor) -> tuple[SceneCommand, Actor]:
 
 
 def redact(vantage: Vantage, command: SceneCommand, data: Json) -> Json:
-    secret = vantage.scene.stage.system.secret_rolls
+    system = vantage.scene.stage.system
+    # A head count would tell which allies are distracted or in the dark.
+    secret = system.secret_rolls or (system.counts_heads and command.type == "search")
     total = None if secret else data.get("total")
     match command.type:
         case "hide":

@@ -19,10 +19,12 @@ _DETECTION_FIELDS = (
 )
 
 
-def for_seat(vantage: Vantage, notices: Iterable[Notice]) -> list[Json]:
+def for_seat(vantage: Vantage, notices: Iterable[Notice], held: Iterable[str] = ()) -> list[Json]:
+    """`held` were the seat's tokens before the command: a whisper still reaches one that then took the stairs."""
     events = []
     for notice in notices:
         entitled = not notice.tokens.isdisjoint(vantage.own) or (vantage.own and notice.context.get("public"))
+        entitled = entitled or (notice.event["type"] == "whisper" and not notice.tokens.isdisjoint(held))
         if entitled and (retell := FOR_PLAYERS.get(notice.event["type"])):
             events.append(retell(vantage, notice))
     return events

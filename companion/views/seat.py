@@ -57,6 +57,7 @@ class SeatView:
     def update(self, delta: Delta) -> list[Json]:
         scene, changed, events = self.scene, delta.changed, []
         scene.stage.catch_up()
+        held = self.vantage.own
         dirty = set(changed.get("tokens", ()))
         recast = bool(delta.edited or "holders" in changed)
         if recast and (vantage := Vantage(scene, self._tokens())).cast != self.vantage.cast:
@@ -79,7 +80,7 @@ class SeatView:
         if recast or "walls" in changed or "memories" in changed or "header" in changed:
             self._lines = []
         things, levels = self._reread(dirty, doors=recast or not _GEOMETRY.isdisjoint(changed))
-        return events + things + (notices.for_seat(vantage, delta.notices) if delta.notices else []) + levels
+        return events + things + (notices.for_seat(vantage, delta.notices, held) if delta.notices else []) + levels
 
     def _reread(self, ids: set[str], doors: bool) -> tuple[list[Json], list[Json]]:
         """Read these things again. Gives the events for the lists, and those for `awareness`."""
