@@ -1,0 +1,26 @@
+"""Run the benchmarks, and print a Markdown table of each figure against its target."""
+
+import argparse
+import importlib
+import os
+import platform
+
+PARTS = ("sight", "latency", "crowd", "footprint", "triggers", "page", "features")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--seed", type=int, default=0, help="for the generated scenes and the walks in them")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no part named {', '.join(sorted(unknown))}")
+    print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}\n")
+    print("| what | measured | target | |\n|---|---|---|---|")
+    for part in options.parts or PARTS:
+        for what, measured, target, met in importlib.import_module(f"benchmarks.{part}").run(options.seed):
+            verdict = ("met" if met else "**missed**") if target else ""
+            print(f"| {what} | {measured} | {target} | {verdict} |", flush=True)
+
+
+main()

@@ -1,0 +1,84 @@
+"""Start-up, memory, and the engine's time to judge every pair again."""
+
+import subprocess
+import sys
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+import psutil
+
+from benchmarks import maps, rig
+from benchmarks.rig import Row
+from companion.engine import Scene, apply, create, hold
+from protocol.commands import SetScene
+
+MB = 2**20
+
+
+def ambient(kind: str, seed: int) -> Row:
+    document = maps.generate(kind, "ordinary", seed)
+    scene, times = create(document, b"secret"), []
+    hold(scene, "players", rig.party(document.plain()))
+    for light in ("dim", "dark", "bright") * 50:
+        command, start = SetScene.model_validate({"scene": scene.id, "ambient": light}), perf_counter()
+        apply(lambda id: scene, command)
+        times.append(perf_counter() - start)
+    # The slowest of the three changes, as one of them may change nothing that anyone perceives.
+    took = max(median(times[first::3]) for first in range(3))
+    return f"ambient light changes, 50 tokens, {kind}", f"{took * 1e3:.2f} ms", "under 2 ms", took < 0.002
+
+
+def _square_bytes(scene: Scene, count: int) -> int:
+    """In the arrays that have an entry for each pair."""
+    arrays = [value for owner in (scene.journal, scene.stage, scene.stage.space) for value in vars(owner).values()]
+    return sum(a.nbytes for a in arrays if isinstance(a, np.ndarray) and a.ndim > 1 and min(a.shape[:2]) >= count)
+
+
+def memory(seed: int) -> list[Row]:
+    used = {}
+    for size in ("heavy", "huge"):
+        with rig.companion() as server:
+            server.stop()  # A first start may have compiled, which takes memory that later ones do not.
+            gm, document = server.start().connect(), maps.generate("dungeon", size, seed).plain()
+            gm.ask("create-scene", document=document)
+            gm.ask("subscribe", scene=document["id"], outlines=True)
+            gm.drain()
+            used[size] = psutil.Process(server.process.pid).memory_info().rss / MB
+    scene = create(maps.generate("field", "huge", seed), b"secret")
+    each = _square_bytes(scene, len(scene.tokens)) / len(scene.tokens) ** 2
+    return [
+        (
+            "memory, heavy scene",
+            f"{used['heavy']:.0f} MB ({used['huge']:.0f} at ten times heavy)",
+            "under 300 MB",
+            used["heavy"] < 300,
+        ),
+        ("memory for each pair of 1,000 tokens", f"{each:.1f} bytes", "at most 16", each <= 16),
+    ]
+
+
+def start() -> list[Row]:
+    rows = []
+    for what, arguments in (
+        ("companion --help", ["-m", "companion", "--help"]),
+        ("import companion.client", ["-c", "import companion.client"]),
+    ):
+        times = []
+        for _ in range(9):
+            began = perf_counter()
+            subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+            times.append(perf_counter() - began)
+        rows.append((what, f"{median(times):.2f} s", "under 0.3 s", median(times) < 0.3))
+    with rig.companion() as server:
+        times = []
+        for _ in range(5):
+            server.stop()
+            began = perf_counter()
+            server.start()
+            times.append(perf_counter() - began)
+    return [*rows, ("serve, until ready", f"{median(times):.2f} s", "under 2 s", median(times) < 2)]
+
+
+def run(seed: int) -> list[Row]:
+    return [*(ambient(kind, seed) for kind in maps.KINDS), *memory(seed), *start()]

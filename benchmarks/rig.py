@@ -1,0 +1,132 @@
+"""What the socket benchmarks share: a server and a relay in processes of their own, and the leanest client."""
+
+import asyncio
+import contextlib
+import gc
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Coroutine, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgpack
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from protocol.base import Json, Point
+from protocol.errors import Refusal
+from tests.server.harness import Server
+
+Row = tuple[str, str, str, bool]
+"""What was measured, the figure, the target, and whether it was met."""
+T = TypeVar("T")
+
+
+def run_async(work: Coroutine[Any, Any, T]) -> T:
+    """On the same event loop as the server uses."""
+    if sys.platform == "win32":
+        return asyncio.run(work)
+    import uvloop
+
+    return uvloop.run(work)
+
+
+@contextlib.contextmanager
+def companion() -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(folder).start()
+        try:
+            yield server
+        finally:
+            server.close()
+
+
+@contextlib.contextmanager
+def relay(durable: bool) -> Iterator[str]:
+    """Yields its URL."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "benchmarks.relay", *([str(Path(folder, "relay.db"))] if durable else [])]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                assert process.stdout
+                yield f"ws://127.0.0.1:{int(process.stdout.readline())}"
+            finally:
+                process.kill()
+
+
+@contextlib.contextmanager
+def quiet_collector() -> Iterator[None]:
+    """Keep the load generator's own garbage collection out of the timings, for the server and the relay alike."""
+    gc.collect()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+class Wire:
+    """One msgpack connection."""
+
+    def __init__(self, socket: ClientConnection) -> None:
+        self.socket = socket
+
+    @classmethod
+    async def open(cls, url: str, key: str | None = None) -> Self:
+        offered = [Subprotocol("companion.v1.msgpack")] if key else None
+        options: Json = {"compression": None, "ping_interval": None, "max_size": None, "max_queue": None}
+        wire = cls(await connect(url, subprotocols=offered, proxy=None, **options))
+        if key:
+            await wire.ask("hello", key=key)
+        return wire
+
+    async def post(self, message: Json) -> None:
+        await self.socket.send(msgpack.packb(message))
+
+    async def next(self) -> Json:
+        frame: Json = msgpack.unpackb(await self.socket.recv())
+        return frame
+
+    async def result(self) -> Json:
+        while (frame := await self.next())["type"] != "result":
+            pass
+        if not frame["ok"]:
+            raise Refusal(**frame["error"])
+        data: Json = frame["data"]
+        return data
+
+    async def ask(self, type: str, /, **fields: Any) -> Json:
+        await self.post({"type": type, **fields})
+        return await self.result()
+
+    def close(self) -> None:
+        self.socket.transport.abort()
+
+
+async def seat(server: Server, gm: Wire, scene: str, name: str, tokens: Sequence[str] = ()) -> Wire:
+    """A subscribed player with these tokens or, with none, a watcher that sees everything."""
+    role = {"role": "player", "scene": scene, "tokens": list(tokens)} if tokens else {"role": "watcher", "all": True}
+    wire = await Wire.open(server.url, (await gm.ask("create-seat", name=f"{scene} {name}", **role))["key"])
+    await wire.ask("subscribe", scene=scene)
+    return wire
+
+
+def party(document: Json) -> dict[str, Point]:
+    return {token["id"]: tuple(token["at"]) for token in document["tokens"] if token.get("group") == "party"}
+
+
+def stride(rng: random.Random, at: Point, feet: float = 5) -> Point:
+    dx, dy = rng.choice([(feet, 0), (-feet, 0), (0, feet), (0, -feet)])
+    return at[0] + dx, at[1] + dy
+
+
+def percentile(times: Sequence[float], rank: int) -> float:
+    return statistics.quantiles(times, n=100)[rank - 1]
+
+
+def ratio(what: str, ours: float, floor: float, most: float) -> Row:
+    measured = f"{ours / floor:.2f}x ({ours * 1e3:.2f} against {floor * 1e3:.2f} ms)"
+    return what, measured, f"within {most:g}x", ours <= most * floor
