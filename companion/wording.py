@@ -114,9 +114,9 @@ def _tell(group: list[Json], snapshot: Json) -> list[str]:
             return [f"To {name('token')}: {event['text']}" if event.get("token") else event["text"]]
         case "trigger-fired":
             who = f" for {name('token')}" if event.get("token") else ""
-            return [f'Trigger "{event["trigger"]}" fires{who}.']
+            return [f'Trigger "{_trigger(snapshot, event)}" fires{who}.']
         case "trigger-failed":
-            return [f'Trigger "{event["trigger"]}" failed: {event["reason"]}']
+            return [f'Trigger "{_trigger(snapshot, event)}" failed: {event["reason"]}']
         case "custom":
             return [f'Event "{event["name"]}".']
         case "undone":
@@ -138,6 +138,10 @@ def _tell_find(finds: list[Json], snapshot: Json) -> list[str]:
     ]
     reasons = [_reason(snapshot, find["observer"], find["why"]["summary"]) for find in finds if find.get("why")]
     return [f"{', '.join(clauses)}.", *reasons]
+
+
+def _trigger(snapshot: Json, event: Json) -> str:
+    return str(_find(snapshot.get("triggers", []), event["trigger"]).get("name") or event["trigger"])
 
 
 def _reason(snapshot: Json, id: str, summary: str) -> str:

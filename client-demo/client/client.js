@@ -336,8 +336,10 @@ export class Client {
   #receive(frame) {
     this.#silentBeats = 0;
     if (frame.type === "result") {
-      const call = this.#calls.get(Number(frame.id));
-      this.#calls.delete(Number(frame.id));
+      // The refusal of an unreadable frame has no id, but answers come in order.
+      const id = Number(frame.id ?? this.#calls.keys().next().value);
+      const call = this.#calls.get(id);
+      this.#calls.delete(id);
       if (frame.error) call?.reject(new CompanionError(frame.error.code, frame.error.message));
       else call?.resolve(frame.data ?? {});
       return;

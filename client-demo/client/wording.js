@@ -43,7 +43,7 @@ export function describe(events, snapshot) {
   }
   return [...groups.values()].flatMap((group) => {
     const first = /** @type {SceneEvent} */ (group[0]);
-    const told = tell(first, group, (id, label) => nameOf(snapshot, id, label));
+    const told = tell(first, group, snapshot);
     return told ? [{ type: first.type, text: told[0], why: told.slice(1), events: group }] : [];
   });
 }
@@ -85,10 +85,14 @@ export function isDetection(event) {
 /**
  * @param {SceneEvent} event
  * @param {SceneEvent[]} group It, and those merged with it.
- * @param {Namer} name
+ * @param {Snapshot} snapshot
  * @returns {[string, ...string[]] | undefined} The sentence, then its reasons.
  */
-function tell(event, group, name) {
+function tell(event, group, snapshot) {
+  /** @type {Namer} */
+  const name = (id, label) => nameOf(snapshot, id, label);
+  /** @param {string} id */
+  const triggerName = (id) => snapshot.triggers.find((trigger) => trigger.id === id)?.name || id;
   /** @param {string | null | undefined} id */
   const Name = (id) => capital(name(id));
   switch (event.type) {
@@ -137,9 +141,9 @@ function tell(event, group, name) {
     case "whisper":
       return [event.token ? `To ${name(event.token)}: ${event.text}` : event.text];
     case "trigger-fired":
-      return [`Trigger "${event.trigger}" fires${event.token ? ` for ${name(event.token)}` : ""}.`];
+      return [`Trigger "${triggerName(event.trigger)}" fires${event.token ? ` for ${name(event.token)}` : ""}.`];
     case "trigger-failed":
-      return [`Trigger "${event.trigger}" failed: ${event.reason}`];
+      return [`Trigger "${triggerName(event.trigger)}" failed: ${event.reason}`];
     case "custom":
       return [`Event "${event.name}".`];
     case "undone":

@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -21,6 +22,8 @@ COMMANDS = {
 
 def main() -> None:
     """Run the command line. A refusal or a failed system call becomes one line and exit status 1."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name that the console cannot show must not end a feed.
     app = typer.Typer(
         no_args_is_help=True,
         add_completion=False,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from protocol.codec import JSON
 from protocol.errors import Refusal
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def reach(link: str, data: Path | None, on_status: Callable[[bool], object] = la
     key = address.key or (_own_key(data) if address.loopback else None)
     if not key:
         raise Refusal("unauthorized", "There is no key. Give the whole link that `serve` printed, with its #key= part.")
-    return Client(link, key, on_status=on_status)
+    return Client(link, key, codec=JSON, on_status=on_status)
 
 
 def _own_key(data: Path | None) -> str | None:

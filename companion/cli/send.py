@@ -23,7 +23,7 @@ def send(
     ],
     fields: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FIELD=VALUE]...", help="A value is JSON, unless its field takes text."),
+        typer.Argument(metavar="FIELD=VALUE", help="A value is JSON, unless its field takes text."),
     ] = None,
     link: Annotated[str, typer.Option("--link", envvar=LINK_VARIABLE, metavar="LINK", help=LINK_HELP)] = LOCAL,
     data: DataOption = None,
@@ -31,7 +31,7 @@ def send(
     """Send one command, and print its result as JSON. If the seat knows just one scene, `scene` may be left out.
 
     \b
-    companion send move token=mira path=[[42.5,52.5]]
+    companion send move token=mira 'path=[[42.5,52.5]]'
     companion send '{"type": "set-scene", "ambient": "dim"}'
     """
     import asyncio

@@ -115,7 +115,12 @@ class Client:
         if self._closed:
             raise self._closed
         id = next(self._ids)
-        call = _Call(self._codec.encode(message | {"id": id}), asyncio.get_running_loop().create_future(), take)
+        try:
+            frame = self._codec.encode(message | {"id": id})
+        except (ValueError, TypeError, OverflowError) as error:
+            raise Refusal("invalid", f"The command cannot be sent as {self._codec.name}: {error}.") from None
+        self._codec.decode(frame)  # The server could not echo the id of a frame that it cannot read.
+        call = _Call(frame, asyncio.get_running_loop().create_future(), take)
         self._calls[id] = call
         try:
             if self._socket:

@@ -11,6 +11,7 @@ TOKENS: list[Json] = [
         "label": "A torchbearer",
         "at": (22.5, 52.5),
         "group": "party",
+        "tags": ["intruder"],
         "light": {"bright": 20, "dim": 40, "color": "#ffb25e", "flicker": True},
         "stats": {"wisdom": 14, "skills": ["perception"]},
     },
@@ -20,6 +21,7 @@ TOKENS: list[Json] = [
         "label": "An elf",
         "at": (17.5, 42.5),
         "group": "party",
+        "tags": ["intruder"],
         "senses": {"darkvision": 60, "hearing": 40},
         "stats": {"wisdom": 16, "dexterity": 17, "skills": ["perception", "deception"]},
     },
@@ -29,6 +31,7 @@ TOKENS: list[Json] = [
         "label": "A dwarf",
         "at": (17.5, 57.5),
         "group": "party",
+        "tags": ["intruder"],
         "senses": {"darkvision": 60, "tremorsense": 15},
         "stats": {"wisdom": 12, "dexterity": 8},
     },
@@ -38,6 +41,7 @@ TOKENS: list[Json] = [
         "label": "A halfling",
         "at": (12.5, 47.5),
         "group": "party",
+        "tags": ["intruder"],
         "senses": {"blindsight": 10},
         "stats": {"dexterity": 15},
     },
@@ -58,7 +62,7 @@ TOKENS: list[Json] = [
     # In thick fog: Bram feels it through the ground, and anyone may hear it when it moves.
     {
         "id": "crawler",
-        "name": "The pool crawler",
+        "name": "The crawler",
         "label": "A many-legged thing",
         "at": (65, 85),
         "size": 10,
@@ -73,7 +77,7 @@ TOKENS: list[Json] = [
         "conditions": ["invisible", "flying", "silent"],
         "hide": 8,
     },
-    {"id": "ghoul", "name": "The ghoul", "label": "A ghoul", "at": (137.5, 72.5), "staged": True},
+    {"id": "ghoul", "name": "The ghoul", "label": "A ghoul", "at": (132.5, 77.5), "staged": True},
     {"id": "anselm", "name": "Brother Anselm", "label": "A captive monk", "at": (72.5, 12.5), "bystander": True},
 ]
 
@@ -89,7 +93,7 @@ OBJECTS: list[Json] = [
         "id": "pit",
         "kind": "trap",
         "name": "The pit trap",
-        "label": "A loose flagstone",
+        "label": "A covered pit",
         "at": (87.5, 52.5),
         "concealment": 13,
         "known_to": ["goblins"],
@@ -107,7 +111,7 @@ TRIGGERS: list[Json] = [
         "id": "alarm",
         "name": "The sentry raises the alarm",
         "fires": "once",
-        "when": {"event": "hidden-creature-detected", "observer": "sentry"},
+        "when": {"event": "first-sight", "observer": "sentry", "tag": "intruder"},
         "do": [
             {"type": "put", "lights": [{"id": "beacon", "on": True}]},
             {"type": "noise", "token": "sentry", "text": "Intruders! Light the brazier!"},

@@ -35,6 +35,7 @@ def test_a_whole_command_in_json(server, gm, piped):
         (["move", "token=mria", "path=[[1,1]]"], "'mria'"),
         (["move", "tokn=mira", "path=[[1,1]]"], "tokn: no such field"),
         (["move", "token=mira", "path=[[1,"], "`path` is not valid JSON"),
+        (["set-scene", 'options={"ties": 1e400}'], "not valid json"),
         (["mvoe"], "Did you mean 'move'?"),
         (["move", "mira"], "'mira' is not FIELD=VALUE"),
         (['{"type": 3}'], "a map with a `type`"),

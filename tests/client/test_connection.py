@@ -172,6 +172,16 @@ async def test_a_frame_too_big_is_not_sent_for_ever(connect, server, gm):
         assert [entry["id"] for entry in (await client.send("list-scenes", {}))["scenes"]] == [scene]
 
 
+async def test_a_command_that_cannot_be_read_is_refused_between_two_that_can(connect, server, gm):
+    scene = new_scene(gm)
+    async with connect(server.link) as client:
+        sends = [
+            client.send("set-scene", {"scene": scene, "name": name}) for name in ("Half", "an emoji \ud83d", "Whole")
+        ]
+        first, second, third = await asyncio.gather(*sends, return_exceptions=True)
+    assert (first, second.code, third) == ({}, "invalid", {})
+
+
 async def test_an_upload_survives_a_drop_and_can_be_fetched(relay, server):
     file = BytesIO()
     Image.frombytes("RGB", (600, 500), Random(1).randbytes(900_000)).save(file, "PNG")

@@ -20,6 +20,7 @@ SNAPSHOT = {
     ],
     "objects": [{"id": "pit", "kind": "trap"}, {"id": "scuff"}],
     "walls": [{"id": "panel", "secret": True}],
+    "triggers": [{"id": "alarm"}, {"id": "t2", "name": "The gong"}],
 }
 BOOKKEEPING = {
     *("scene-changed", "things-changed", "things-removed", "token-moved", "door-changed"),
@@ -102,7 +103,7 @@ CASES = [
         [event("whisper", text="<b>Hush</b>", token="mira"), event("whisper", text="Now.")],
         [["To Mira: <b>Hush</b>"], ["Now."]],
     ),
-    ([event("trigger-fired", trigger="alarm", token="mira")], [['Trigger "alarm" fires for Mira.']]),
+    ([event("trigger-fired", trigger="t2", token="mira")], [['Trigger "The gong" fires for Mira.']]),
     ([event("trigger-failed", trigger="alarm", reason="No light.")], [['Trigger "alarm" failed: No light.']]),
     (
         [event("custom", name="gong"), event("undone", command="move", redo=True)],

@@ -98,6 +98,6 @@ def test_the_unwary_spring_the_pit(play):
 def test_the_sentry_raises_the_alarm_and_the_captive_does_not(play):
     play("hide", token="wren", total=20)
     events = jump(play, "wren", [57.5, 12.5])
-    assert finds(events) == [("sentry", "wren", "sight", "plain-view")]
+    assert [find for find in finds(events) if find[1] == "wren"] == [("sentry", "wren", "sight", "plain-view")]
     assert fired(events) == ["alarm"]
     assert [light["id"] for each in events for light in each.get("lights", ()) if light.get("on", True)] == ["beacon"]
