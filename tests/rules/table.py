@@ -6,6 +6,7 @@ import msgpack
 import pytest
 
 from companion.engine import Scene, apply, create
+from companion.views import Overview
 from protocol.catalog import parse_command
 from protocol.errors import Refusal, validate
 from protocol.scene import Document
@@ -29,6 +30,7 @@ class Table:
     def __init__(self, ruleset, *tokens, **fields):
         document = {"id": "s", "width": 500, "height": 500, "ruleset": ruleset, "tokens": list(tokens), **fields}
         self.scene = create(validate(Document, document), b"secret")
+        self.view = Overview(self.scene)
         self.events = []
 
     def do(self, type, *faces, **fields):
@@ -36,7 +38,7 @@ class Table:
         if faces:
             self.do("queue-rolls", faces=[*faces, 1], replace=True)
         outcome = apply(lambda id: self.scene, parse_command({"type": type, "scene": "s", **fields}))
-        events = [notice.event for delta in outcome.deltas for notice in delta.notices]
+        events = [event for delta in outcome.deltas for event in self.view.update(delta)]
         if faces:
             assert self.scene.play["queued"] == [1]
             self.do("queue-rolls", faces=[], replace=True)
@@ -65,6 +67,7 @@ class Table:
 
     def restart(self):
         self.scene = Scene.restore([msgpack.unpackb(msgpack.packb(self.scene.checkpoint()), strict_map_key=False)])
+        self.view = Overview(self.scene)
 
     def explain(self, observer, subject):
         events = self.events
