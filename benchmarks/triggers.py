@@ -18,15 +18,21 @@ from protocol.base import Json
 from tests.server.harness import Peer, Server
 
 TRIGGERS = 500
-MOVES = 2_000
+MOVES = 1_000
 WARM_UP = 100
 MOST = 0.10
-CASES = (("dungeon", "ordinary", 1), ("dungeon", "ordinary", 6), ("field", "heavy", 1))
-"""A kind of map, its size, and the steps in each move."""
+CASES = (
+    ("dungeon", "ordinary", 1, False),
+    ("dungeon", "ordinary", 6, False),
+    ("field", "heavy", 1, False),
+    ("dungeon", "ordinary", 1, True),
+    ("dungeon", "ordinary", 6, True),
+)
+"""A kind of map, its size, the steps in each move, and whether the party keeps failing a `difficulty`."""
 
 
-def idle_triggers(rng: random.Random, document: Json) -> tuple[list[Json], list[Json]]:
-    """Zones, and triggers of eight kinds, all over the map. They wait for someone else, or for something else."""
+def idle_triggers(rng: random.Random, document: Json, contested: bool) -> tuple[list[Json], list[Json]]:
+    """Zones, and triggers of eight kinds, all over the map. They wait for others, or are too hard for the party."""
     foes = [token for token in document["tokens"] if token["group"] != "party"]
     lights, side = document["lights"], document["width"]
     zones, triggers = [], []
@@ -34,7 +40,7 @@ def idle_triggers(rng: random.Random, document: Json) -> tuple[list[Json], list[
         foe, other = rng.sample(foes, 2)
         x, y, zone = rng.uniform(0, side), rng.uniform(0, side), f"zone{number}"
         when = [
-            {"event": "entered-zone", "zone": zone, "group": "latecomers", "difficulty": 14},
+            {"event": "entered-zone", "zone": zone, "group": "party" if contested else "latecomers", "difficulty": 30},
             {"event": "left-zone", "zone": zone, "tag": "cursed"},
             {"event": "came-within", "subject": rng.choice(lights)["id"], "distance": 10, "observer": foe["id"]},
             {"event": "first-sight", "subject": foe["id"], "group": "latecomers"},
@@ -49,10 +55,10 @@ def idle_triggers(rng: random.Random, document: Json) -> tuple[list[Json], list[
     return zones, triggers
 
 
-def measure(gm: Peer, rng: random.Random, document: Json, steps: int) -> tuple[float, float]:
+def measure(gm: Peer, rng: random.Random, document: Json, steps: int, contested: bool) -> tuple[float, float]:
     """The median seconds for a move without the triggers, and with them."""
-    zones, triggers = idle_triggers(rng, document)
-    scenes = {f"{document['id']}-{steps}-{len(listed)}": listed for listed in ([], triggers)}
+    zones, triggers = idle_triggers(rng, document, contested)
+    scenes = {f"{document['id']}-{steps}-{contested}-{len(listed)}": listed for listed in ([], triggers)}
     for id, listed in scenes.items():
         gm.ask("create-scene", document=document | {"id": id, "zones": zones, "triggers": listed})
         gm.ask("subscribe", scene=id)
@@ -79,10 +85,12 @@ def run(seed: int = 0) -> list[tuple[str, str, str, bool]]:
         server = Server(folder).start()
         try:
             gm = server.connect()
-            for kind, size, steps in CASES:
-                bare, laden = measure(gm, random.Random(seed), maps.generate(kind, size, seed).plain(), steps)
+            for kind, size, steps, contested in CASES:
+                document = maps.generate(kind, size, seed).plain()
+                bare, laden = measure(gm, random.Random(seed), document, steps, contested)
                 added = laden / bare - 1
                 what = f"{TRIGGERS} idle triggers on a move of {5 * steps} ft, {size} {kind}"
+                what += ", with failed contests" if contested else ""
                 measured = f"{added:+.1%} ({bare * 1e6:.0f} to {laden * 1e6:.0f} µs)"
                 rows.append((what, measured, f"under {MOST:.0%}", added < MOST))
         finally:

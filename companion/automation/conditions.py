@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from companion.automation.index import Index
+from companion.automation.index import Index, tags_of, whos_of
 from companion.automation.occurrence import Occurrence
 from companion.engine import Scene, Turn, contests
 from companion.engine.rolls import StoredDice
@@ -21,8 +21,8 @@ _LIGHT_NAMES = {Lighting.BRIGHT: "bright", Lighting.DIM: "dim"}
 def set_off(turn: Turn, index: Index, occurrence: Occurrence) -> Iterator[Trigger]:
     """The triggers that it sets off, in order of id. Each is judged after the one before has acted."""
     scene, token, subject = turn.scene, occurrence.token, occurrence.subject
-    tags = _tags_of(scene, subject) if subject else ()
-    for trigger in index.find(occurrence.event, {subject, occurrence.name, None}, token, tags):
+    tags = tags_of(scene, subject) if subject else ()
+    for trigger in index.find(occurrence.event, {subject, occurrence.name, None}, whos_of(token, tags)):
         current = scene.triggers.get(trigger.id)
         ready = current is not None and current.enabled and not is_spent(scene, trigger, token)
         if ready and _fits(scene, trigger.when, occurrence, tags) and _passes_difficulty(turn, trigger, token):
@@ -35,11 +35,6 @@ def is_spent(scene: Scene, trigger: Trigger, token: Token | None) -> bool:
     if fired is None or trigger.fires == "always":
         return False
     return trigger.fires == "once" or token is None or token.id in fired
-
-
-def _tags_of(scene: Scene, id: str) -> tuple[str, ...]:
-    kind = scene.kind_of(id)
-    return getattr(scene.tables[kind][id], "tags", ()) if kind else ()
 
 
 def _fits(scene: Scene, when: When, occurrence: Occurrence, tags: tuple[str, ...]) -> bool:

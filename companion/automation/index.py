@@ -1,8 +1,8 @@
 """A scene's triggers, filed by what sets them off, so that those that cannot fire cost a step nothing."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from companion.automation.boxes import Box, Boxes
 from companion.automation.names import mentions
@@ -21,6 +21,9 @@ _EVERYWHERE = (-limits.COORDINATE, -limits.COORDINATE, limits.COORDINATE, limits
 # No id holds a control character, so these keep groups and tags apart from tokens.
 _GROUP, _TAG = "\1", "\2"
 
+_EMPTY: dict[Any, Any] = {}
+
+Whos = frozenset[str | None]
 Shelf = dict[str | None, dict[str, Trigger]]
 
 
@@ -38,31 +41,36 @@ class Index:
         self._filed: dict[str, Trigger] = {}
         self._stale_triggers = set(scene.triggers)
         self._stale_places: set[str] = set()
-        scene.journal.on_write = self._note
 
-    def find(self, event: str, whats: Iterable[str | None], token: Token | None, tags: Iterable[str]) -> list[Trigger]:
-        """The triggers that may fit, in order of id. `tags` are the subject's."""
-        shelves, found = self.events.get(event, {}), {}
-        for what in whats:
-            if shelf := shelves.get(what):
-                whos = [None, token.id, _GROUP + (token.group or token.id)] if token else [None]
-                for who in whos + [_TAG + tag for tag in (*tags, *(token.tags if token else ()))]:
-                    if who in shelf:
-                        found.update(shelf[who])
-        return [found[id] for id in sorted(found)] if found else []
-
-    def catch_up(self, scene: Scene) -> None:
-        if self._stale_triggers:
-            self._refile(scene)
-        while self._stale_places:
-            place = self._stale_places.pop()
-            self.boxes.set(place, _box(scene, place, self.reach[place]) if place in self.reach else None)
-
-    def _note(self, kind: str, key: Any) -> None:
+    def __call__(self, kind: str, key: Any) -> None:
+        """Hear of a write to the journal."""
         if kind == "triggers":
             self._stale_triggers.add(key)
         elif key in self.reach:
             self._stale_places.add(key)
+
+    @staticmethod
+    def of(scene: Scene) -> "Index":
+        """The scene's index, up to date."""
+        index = scene.journal.on_write
+        if not isinstance(index, Index):
+            index = scene.journal.on_write = Index(scene)
+        if index._stale_triggers:
+            index._refile(scene)
+        while index._stale_places:
+            place = index._stale_places.pop()
+            index.boxes.set(place, _box(scene, place, index.reach[place]) if place in index.reach else None)
+        return index
+
+    def find(self, event: str, whats: Iterable[str | None], whos: Whos) -> list[Trigger]:
+        """The triggers that may fit, in order of id."""
+        shelves = self.events.get(event, _EMPTY)
+        rows = (shelves[what][who] for what in whats if what in shelves for who in whos if who in shelves[what])
+        return [trigger for _, trigger in sorted(pair for row in rows for pair in row.items())]
+
+    def awaits(self, event: str, what: str | None, whos: Whos) -> bool:
+        """Whether `find` would give any, at less cost."""
+        return not whos.isdisjoint(self.events.get(event, _EMPTY).get(what, ()))
 
     def _refile(self, scene: Scene) -> None:
         places: set[str | None] = set()
@@ -92,16 +100,19 @@ class Index:
             _store(self.events, (trigger.when.event, _what(trigger.when), _who(trigger.when), trigger.id), value)
 
 
-_INDEXES: WeakKeyDictionary[Scene, Index] = WeakKeyDictionary()
+@lru_cache(maxsize=4 * limits.THINGS["tokens"])
+def _whos(id: str | None, group: str | None, tags: tuple[str, ...]) -> Whos:
+    return frozenset((None, id, id and _GROUP + (group or id), *(_TAG + tag for tag in tags)))
 
 
-def index_of(scene: Scene) -> Index:
-    """The scene's index, up to date."""
-    index = _INDEXES.get(scene)
-    if index is None:
-        index = _INDEXES[scene] = Index(scene)
-    index.catch_up(scene)
-    return index
+def whos_of(token: Token | None, tags: tuple[str, ...] = ()) -> Whos:
+    """Every key under which a trigger for this token may be filed. `tags` are the subject's."""
+    return _whos(token.id, token.group, token.tags + tags) if token else _whos(None, None, tags)
+
+
+def tags_of(scene: Scene, id: str) -> tuple[str, ...]:
+    thing = scene.tokens.get(id) or scene.objects.get(id) or scene.lights.get(id) or scene.walls.get(id)
+    return thing.tags if thing else scene.zones[id].tags if id in scene.zones else ()
 
 
 def spot_of(scene: Scene, id: str) -> tuple[Point, float] | None:

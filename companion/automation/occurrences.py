@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from companion.automation import steps
-from companion.automation.index import Index
+from companion.automation.index import Index, whos_of
 from companion.automation.occurrence import Occurrence
 from companion.engine import Happenings, Notice, Turn
 from companion.engine.journal import EVER_SEEN, LEVEL, PAIRS, Record
 from companion.engine.stage import only_moved
 from companion.rules.model import LEVEL_NAMES
-from protocol.scene import LISTS
+from protocol.scene import LISTS, Token
 
 Changes = dict[tuple[str, str], tuple[Any, Any]]
 """By list and id, a thing's first and last value."""
@@ -36,12 +36,10 @@ def changes_in(records: list[Record]) -> Changes:
 def occurrences(turn: Turn, index: Index, happenings: Happenings, changes: Changes) -> list[Occurrence]:
     """In an order that depends only on the game: changes, light, the engine's events, and then levels."""
     events, found = index.events, []
-    for kind, id in sorted(changes):
-        found += _of_change(turn, index, kind, id, *changes[kind, id])
+    for (kind, id), (before, after) in sorted(changes.items()) if len(changes) > 1 else changes.items():
+        found += _of_change(turn, index, kind, id, before, after)
     if happenings.relit and "light-changed" in events:
-        arrived = {id for (kind, id), (old, _) in changes.items() if kind == "tokens" and (not old or old.staged)}
-        relit = sorted(id for id in set(happenings.relit) - arrived if id in turn.scene.tokens)
-        found += [Occurrence("light-changed", turn.scene.tokens[id]) for id in relit]
+        found += _of_light(turn, index, happenings.relit, changes)
     if happenings.notices:
         found += [_of_notice(turn, notice) for notice in happenings.notices if notice.event["type"] in events]
     if "first-sight" in events or "awareness-changed" in events:
@@ -79,23 +77,34 @@ def _of_notice(turn: Turn, notice: Notice) -> Occurrence:
     return Occurrence(kind, token, subject, event.get("name"), event.get("level"), notice=notice)
 
 
-def _of_levels(turn: Turn, index: Index, records: list[Record]) -> Iterator[Occurrence]:
-    stage, cells = turn.stage, turn.scene.journal.cells
+def _of_light(turn: Turn, index: Index, relit: list[str], changes: Changes) -> Iterator[Occurrence]:
+    for id in sorted(set(relit)):
+        token = turn.scene.tokens.get(id)
+        if token and index.awaits("light-changed", None, whos_of(token)):
+            before = changes.get(("tokens", id), (token,))[0]
+            if before and not before.staged:
+                yield Occurrence("light-changed", token)
+
+
+def _of_levels(turn: Turn, index: Index, records: list[Record]) -> list[Occurrence]:
     sights, shifts = index.events.get("first-sight", ()), index.events.get("awareness-changed", ())
-    any_subject, ids = None in sights or None in shifts, turn.scene.journal.ids
+    ids = turn.scene.journal.ids
     earlier: dict[tuple[int, int], int] = {}
     for kind, key, before, _ in reversed(records):
         if kind == PAIRS:
             for row, column, cell in zip(key[0].tolist(), key[1].tolist(), before.tolist(), strict=True):
-                if any_subject or ids[column] in shifts or (ids[column] in sights and not cell & EVER_SEEN):
+                id = ids[column]
+                if id in shifts or None in shifts or id in sights or None in sights:
                     earlier[row, column] = cell
-    found = []
+    stage, cells, found = turn.stage, turn.scene.journal.cells, []
     for (row, column), was in earlier.items():
-        if row not in stage.profiles or column not in stage.things:
+        token, subject, now = stage.things.get(row), stage.things.get(column), cells.item(row, column)
+        if subject is None or not isinstance(token, Token) or token.bystander:
             continue
-        token, subject, now = stage.token(row), stage.things[column], cells.item(row, column)
+        whos = whos_of(token, subject.tags)
         for event, changed in (("awareness-changed", (was ^ now) & LEVEL), ("first-sight", now & ~was & EVER_SEEN)):
-            wanted = changed and index.find(event, (subject.id, None), token, subject.tags)
-            if wanted and not token.bystander and stage.groups[row] != stage.groups[column]:
+            wanted = changed and (index.awaits(event, subject.id, whos) or index.awaits(event, None, whos))
+            if wanted and stage.groups[row] != stage.groups[column]:
                 found.append((token.id, subject.id, event, LEVEL_NAMES[now & LEVEL]))
-    return (Occurrence(event, turn.scene.tokens[id], other, state=level) for id, other, event, level in sorted(found))
+    tokens = turn.scene.tokens
+    return [Occurrence(event, tokens[id], other, state=level) for id, other, event, level in sorted(found)]

@@ -22,6 +22,14 @@ _BLANKS: dict[str, Json] = {
 """What to try a patch on, when it is not yet known what it will change."""
 
 
+def needs_review(changes: Changes) -> bool:
+    """False for a step, at little cost."""
+    for (kind, _), (before, after) in changes.items():  # noqa: SIM110 (`any` takes twice as long)
+        if kind != "tokens" or before is None or after is None:
+            return True
+    return False
+
+
 def review(turn: Turn, index: Index, changes: Changes, allowance: Allowance) -> None:
     """Raises a Refusal for a trigger that cannot work as it is written."""
     affected: set[str] = set()
@@ -80,7 +88,7 @@ def _try(turn: Turn, action: Action, allowance: Allowance, new_scene: bool) -> N
 
 
 def _try_header(header: Header, patch: Json) -> None:
-    base = header.plain() | ({"options": {}} if "ruleset" in patch else {})
+    base: Json = header.plain() | ({"options": {}} if "ruleset" in patch else {})
     changed = validate(Header, merge(base, patch))
     system_for(changed.model_copy(update={"options": without_nulls(changed.options)}))
 

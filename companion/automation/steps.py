@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
-from companion.automation.index import ANYONE, Index, spot_of
+from companion.automation.index import ANYONE, Index, spot_of, tags_of, whos_of
 from companion.automation.occurrence import Occurrence
 from companion.engine import Scene
 from companion.engine.movement import STEP, nearest
@@ -19,24 +19,31 @@ _SLACK = 0.002
 
 def along(scene: Scene, index: Index, start: Point, token: Token) -> list[Occurrence]:
     """For a token that has just come from `start`. Anything longer than a step is a jump, which crosses nothing."""
-    end, radius = token.at, token.size / 2 + _SLACK
-    walked = math.dist(start, end) <= STEP + _SLACK
-    places: list[str] = []
-    for (ax, ay), (bx, by) in [(start, end)] if walked else [(start, start), (end, end)]:
-        box = min(ax, bx) - radius, min(ay, by) - radius, max(ax, bx) + radius, max(ay, by) + radius
-        places += index.boxes.touching(box)
-    if not places:
+    (x, y), (to_x, to_y), radius = start, token.at, token.size / 2
+    walked = math.hypot(to_x - x, to_y - y) <= STEP + _SLACK
+    boxes = index.boxes.near(token.at, radius + STEP + _SLACK)
+    if not walked:
+        boxes = list({*boxes, *index.boxes.near(start, radius + STEP + _SLACK)})
+    if not boxes:
         return []
+    left, right = (x - _SLACK, to_x + _SLACK) if x < to_x else (to_x - _SLACK, x + _SLACK)
+    top, bottom = (y - _SLACK, to_y + _SLACK) if y < to_y else (to_y - _SLACK, y + _SLACK)
     crossed: list[tuple[float, str, str]] = []
     subjects: set[str] = set()
-    for place in set(places):
-        if zone := scene.zones.get(place):
-            if index.find("entered-zone", [place], token, ()) or index.find("left-zone", [place], token, ()):
-                crossed += _crossings(scene, zone, start, end, walked)
+    for place, box in boxes:
+        pad = 0 if place in scene.zones else radius
+        if box[0] > right + pad or box[2] < left - pad or box[1] > bottom + pad or box[3] < top - pad:
+            continue
+        if not pad:
+            whos = whos_of(token)
+            if index.awaits("entered-zone", place, whos) or index.awaits("left-zone", place, whos):
+                crossed += _crossings(scene, scene.zones[place], start, token.at, walked)
         elif place == ANYONE:
-            subjects.update(_strangers(scene, token, index.reach[ANYONE] + radius + STEP))
-        elif place != token.id:
+            subjects.update(_strangers(scene, index, token))
+        elif place != token.id and index.awaits("came-within", place, whos_of(token, tags_of(scene, place))):
             subjects.add(place)
+    if not crossed and not subjects:
+        return []
     # At one spot, leaving a zone comes before entering the next.
     crossed.sort(key=lambda crossing: (crossing[0], crossing[1] != "left-zone", crossing[2]))
     found = [Occurrence(event, token, name=zone) for _, event, zone in crossed]
@@ -69,9 +76,12 @@ def _cuts(zone: Zone, start: Point, end: Point) -> Iterator[float]:
                     yield round(min(max(share, 0), 1), 6)
 
 
-def _strangers(scene: Scene, token: Token, reach: float) -> Iterator[str]:
-    near = (other for other in scene.tokens.values() if math.dist(other.at, token.at) <= reach + other.size)
-    return (other.id for other in near if group_of(other) != group_of(token))
+def _strangers(scene: Scene, index: Index, token: Token) -> Iterator[str]:
+    reach = index.reach[ANYONE] + token.size / 2 + STEP + _SLACK
+    for other in scene.tokens.values():
+        near = math.dist(other.at, token.at) <= reach and group_of(other) != group_of(token)
+        if near and index.awaits("came-within", None, whos_of(token, other.tags)):
+            yield other.id
 
 
 def _approach(scene: Scene, token: Token, id: str, start: Point, walked: bool) -> Occurrence | None:

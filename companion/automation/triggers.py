@@ -6,9 +6,9 @@ from functools import partial
 from companion.automation.actions import Firing
 from companion.automation.allowance import Allowance
 from companion.automation.conditions import set_off
-from companion.automation.index import index_of
+from companion.automation.index import Index
 from companion.automation.occurrences import changes_in, occurrences
-from companion.automation.review import is_new_scene, review
+from companion.automation.review import is_new_scene, needs_review, review
 from companion.engine import Happenings, Turn
 from companion.engine.turn import React
 
@@ -20,8 +20,8 @@ def make_react(targets: Collection[str]) -> React:
 
 def react(turn: Turn, happenings: Happenings, targets: Collection[str] = ()) -> None:
     """Raises a Refusal only for a trigger that has just been written."""
-    index, changes, told = index_of(turn.scene), changes_in(happenings.records), len(turn.notices)
-    if any(kind != "tokens" or not before or not after for (kind, _), (before, after) in changes.items()):
+    index, changes, told = Index.of(turn.scene), changes_in(happenings.records), len(turn.notices)
+    if needs_review(changes):
         review(turn, index, changes, _allowance(turn, targets))
         if is_new_scene(changes):
             return

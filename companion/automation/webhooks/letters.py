@@ -46,6 +46,18 @@ class Letter(NamedTuple):
         return headers
 
 
+class Reply(NamedTuple):
+    """What a target answered."""
+
+    status: int
+    wait: float
+    """The seconds that it asks for before the next request."""
+
+    @property
+    def delivered(self) -> bool:
+        return 200 <= self.status < 300
+
+
 def write(target: Target, kind: str, scene: str, lines: Sequence[str], events: list[Json], now: float) -> list[Letter]:
     """One letter, or for Discord as many as the text needs."""
     text = "\n".join(lines)

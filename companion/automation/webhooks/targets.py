@@ -3,7 +3,6 @@
 import base64
 from typing import Annotated, Literal, Self
 
-import httpx
 from pydantic import SecretStr, model_validator
 
 from protocol.base import AnyCase, Id, Model, doc
@@ -75,6 +74,8 @@ class Target(Model):
 
 
 def _is_web_address(text: str) -> bool:
+    import httpx  # Slow to load, and most servers have no target.
+
     try:
         url = httpx.URL(text.strip())
     except (httpx.InvalidURL, ValueError):
