@@ -73,7 +73,7 @@ def halts(
 
 def staged_near(scene: Scene, party: Iterable[str], legs: Iterable[Leg]) -> list[str]:
     """Living staged tokens, the party's own aside, that these tokens are near or have just passed."""
-    present = {id: token for id in party if (token := scene.tokens.get(id)) and not token.staged}
+    present = {id: token for id in party if (token := scene.tokens.get(id)) and not (token.staged or token.bystander)}
     ground = [[token.at] for token in present.values()] + [_ground(leg) for leg in legs if leg.id in present]
     groups = {token.group for token in present.values()}
     return [

@@ -18,8 +18,6 @@ from protocol.foundry import FoundryOpen, FoundrySync, FoundryToken
 from protocol.scene import LISTS, Document, Thing, Token, Wall
 
 _RULESETS = {("dnd5e", "legacy"): "dnd5e-2014", ("dnd5e", "modern"): "dnd5e-2024", ("pf2e", "modern"): "pf2e"}
-_SCENERY = ("loot", "hazard", "vehicle", "group", "party", "encounter")
-"""Kinds of actor that have tokens but no eyes."""
 _KINDS: dict[type, str] = {model: kind for kind, model in LISTS.items()}
 _DARKNESS = {"bright": 0, "dim": 1, "dark": 2}
 _PROBLEMS_SHOWN = 10
@@ -108,11 +106,11 @@ class _Reading:
 
 def _convert_token(converter: Converter, live: FoundryToken) -> Token | None:
     """Hides live only here: a flag could be read by every player, and written by the token's owner."""
-    hidden, scenery = Fields(live.document).flag("hidden"), live.actor.get("type") in _SCENERY
+    hidden = Fields(live.document).flag("hidden")
     # Foundry draws no light for a hidden token, which the importer allows for once it has a Hide.
     flags = Fields(live.document).child("flags").data | {"vtt-companion": {"hide": 0} if hidden else {}}
-    token = converter.token(live.document | {"flags": flags}, live.actor, live.statuses, live.party and not scenery)
-    return token and token.model_copy(update={"hide": None, "staged": hidden, "bystander": token.bystander or scenery})
+    token = converter.token(live.document | {"flags": flags}, live.actor, live.statuses, live.party)
+    return token and token.model_copy(update={"hide": None, "staged": hidden})
 
 
 def _pieces(id: str, said: Mapping[str, Json]) -> Iterator[str]:

@@ -50,12 +50,7 @@ export function tellPlayers({ scene, snapshot, events }) {
     const said = JSON.stringify(linesForPlayer(events, snapshot, tokens));
     audiences.set(said, [...(audiences.get(said) ?? []), user.id]);
   }
-  for (const [said, users] of audiences) {
-    whisper(
-      users,
-      JSON.parse(said).map((/** @type {string} */ text) => ({ text })),
-    );
-  }
+  for (const [said, users] of audiences) whisper(users, JSON.parse(said));
 }
 
 /** @param {Scene} scene @param {string[]} ids Of staged tokens. */

@@ -25,7 +25,8 @@ export function rollIn(message, sender) {
   const roll = READERS[game.system.id]?.(message, total);
   const token = roll && speakerOf(message, sender);
   if (!roll || !token) return undefined;
-  const target = token.parent?.tokens.find(({ uuid, actor }) => [uuid, actor?.uuid ?? ""].includes(roll.target ?? "-"));
+  const aim = roll.target;
+  const target = aim ? token.parent?.tokens.find(({ uuid, actor }) => uuid === aim || actor?.uuid === aim) : undefined;
   return { ...roll, token, total: Math.floor(total), target: target?.id ?? undefined };
 }
 

@@ -15,17 +15,17 @@ const ROUTINE = ["attack-made", "trigger-fired", "custom", "undone"];
 export function linesForGm(events, snapshot) {
   // Each blow in a fight is heard again by all who are out of sight.
   const skipped = events.some(({ type }) => type === "attack-made") ? [...ROUTINE, "presence-sensed"] : ROUTINE;
-  return describe(
-    events.filter(({ type }) => !skipped.includes(type)),
-    snapshot,
-  );
+  const told = events.filter(({ type }) => !skipped.includes(type));
+  // For a thing with no name, the label is its id, and Foundry's ids mean nothing to a reader.
+  const unlabelled = told.map((event) => (isDetection(event) ? { ...event, label: undefined } : event));
+  return describe(unlabelled, snapshot);
 }
 
 /**
  * @param {readonly SceneEvent[]} events
  * @param {Snapshot} snapshot
  * @param {Set<string>} own The ids of the player's tokens.
- * @returns {string[]}
+ * @returns {{ text: string }[]}
  */
 export function linesForPlayer(events, snapshot, own) {
   const told = events.flatMap((event) => retell(event, snapshot, own) ?? []);
@@ -38,7 +38,7 @@ export function linesForPlayer(events, snapshot, own) {
     objects: snapshot.objects.filter(({ id }) => found.has(id)).map((object) => ({ ...object, name: null })),
     walls: snapshot.walls.filter(({ id }) => found.has(id)).map((wall) => ({ ...wall, name: null })),
   };
-  return describe(told, known).map(({ text }) => text);
+  return describe(told, known).map(({ text }) => ({ text }));
 }
 
 /**

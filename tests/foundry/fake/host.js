@@ -1,0 +1,64 @@
+/** Foundry's server: it stores the world, sends every change to every browser, and names each sender. */
+
+import { listFor, perform } from "./utils.js";
+
+const channel = new BroadcastChannel("foundry");
+const host = { world: undefined, traffic: [], refused: [] };
+globalThis.host = host;
+
+function relay(message) {
+  host.traffic.push(message);
+  channel.postMessage(message);
+}
+
+/** A player may chat as themselves, and change the tokens of their own actors. */
+function permits(userId, operation) {
+  if (host.world.users.find(({ _id }) => _id === userId).role >= 3) return true;
+  if (operation.name === "ChatMessage") return operation.action === "create";
+  if (operation.name !== "Token" || operation.action !== "update") return false;
+  return operation.data.every(({ _id }) => {
+    const { actorId } = listFor(host.world, operation).find((token) => token._id === _id);
+    return host.world.actors.find((actor) => actor._id === actorId)?.ownership[userId] === 3;
+  });
+}
+
+host.connect = (userId, active) => {
+  host.world.users.find(({ _id }) => _id === userId).active = active;
+  relay({ kind: "connected", userId, active });
+};
+
+/** Each person's browser is a frame, with globals of its own. */
+host.join = (userId) =>
+  new Promise((resolve) => {
+    host.joined = resolve;
+    const fields = { name: userId, src: `game.html?user=${userId}`, width: 600, height: 300 };
+    document.body.append(Object.assign(document.createElement("iframe"), fields));
+  });
+
+host.leave = (userId) => {
+  document.querySelector(`iframe[name=${userId}]`).remove();
+  host.connect(userId, false);
+};
+
+/** Waits until a whole round of the browsers causes no more traffic. */
+host.settle = async (online) => {
+  for (let before = -1; before !== host.traffic.length; ) {
+    before = host.traffic.length;
+    for (const frame of document.querySelectorAll("iframe")) await frame.contentWindow.fake.settle(online);
+  }
+};
+
+channel.onmessage = ({ data: { kind, userId, ticket, ...body } }) => {
+  if (kind === "join") host.connect(userId, true);
+  else if (kind === "emit") relay({ kind: "emitted", userId, ...body });
+  else if (kind === "modify" && !permits(userId, body)) host.refused.push(body);
+  else if (kind === "modify") {
+    for (const data of body.action === "create" ? body.data : []) {
+      data._id ??= crypto.randomUUID().replaceAll("-", "").slice(0, 16);
+      if (body.name === "ChatMessage") data.author = userId;
+    }
+    perform(host.world, body);
+    relay({ kind: "modified", userId, ...body });
+  }
+  channel.postMessage({ kind: "done", ticket, world: kind === "join" ? host.world : undefined });
+};

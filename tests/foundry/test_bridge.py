@@ -1,0 +1,224 @@
+"""The bridge's commands and downloads, over a socket and HTTP."""
+
+import base64
+import io
+import json
+import posixpath
+import re
+import zipfile
+
+import pytest
+
+from tests.foundry import worlds
+from tests.server import test_hosting
+
+certificate = test_hosting.certificate
+
+
+class Hall:
+    def __init__(self, gm, system="dnd5e"):
+        self.gm, self.system, self.frame = gm, system, worlds.frame(13)
+        self.id = self.frame["_id"]
+
+    def open(self):
+        return self.gm.ask("foundry-open", frame=self.frame, system=self.system, edition="legacy")
+
+    def sync(self, **fields):
+        return self.gm.ask("foundry-sync", frame=self.frame, **fields)
+
+    def act(self, act, *tokens, **fields):
+        return self.gm.ask("foundry-act", frame=self.frame, act=act, tokens=tokens, **fields)
+
+    def ask(self, type, **fields):
+        return self.gm.ask(type, scene=self.id, **fields)
+
+    def things(self, kind):
+        return {thing["id"]: thing for thing in self.ask("export-scene")["document"][kind]}
+
+
+def live(id, at, *, party=False, perception=6, statuses=(), path=(), **fields):
+    actor = worlds.actor("dnd5e", id, perception=perception) | {"_stats": {"systemId": "dnd5e"}}
+    document, path = worlds.token(13, id, at, **fields), [worlds.corner(*place) for place in path]
+    return {"document": document, "actor": actor, "party": party, "statuses": statuses, "path": path}
+
+
+def mira(at=(12.5, 22.5), **fields):
+    return live("mira", at, party=True, **fields)
+
+
+@pytest.fixture
+def hall(gm):
+    opened = Hall(gm)
+    opened.open()
+    opened.sync(whole=True, walls=worlds.hall_walls(), tokens=[mira(), live("snikt", (72.5, 22.5))])
+    return opened
+
+
+def test_the_zip_holds_the_manifest_and_all_that_it_imports(server):
+    manifest = server.get("/foundry/module.json").json()
+    assert manifest["manifest"] == f"{server.http}/foundry/module.json"
+    archive = zipfile.ZipFile(io.BytesIO(server.get(manifest["download"].removeprefix(server.http)).content))
+    assert json.loads(archive.read("module.json")) == manifest
+    wanted = {*manifest["esmodules"], *manifest["styles"]}
+    for name in (name for name in archive.namelist() if name.endswith(".js")):
+        imports = re.findall(r'^import .* from "(.+)";$', archive.read(name).decode(), re.MULTILINE)
+        wanted.update(posixpath.normpath(posixpath.join(posixpath.dirname(name), each)) for each in imports)
+    assert set(archive.namelist()) == wanted | {"module.json"}
+    assert server.get("/foundry/other.json").status_code == 404
+
+
+def test_the_download_address_follows_the_settings(start_server):
+    server = start_server(settings='url = "https://example.org/companion/"')
+    assert server.get("/foundry/module.json").json()["download"] == "https://example.org/companion/foundry/module.zip"
+
+
+def test_the_download_address_is_https_under_tls(start_server, certificate):
+    folder = certificate[0]
+    server = start_server(settings=f"[tls]\ncertificate = '{folder / 'cert.pem'}'\nkey = '{folder / 'key.pem'}'")
+    download = server.get("/foundry/module.json").json()["download"]
+    assert download == f"https://127.0.0.1:{server.port}/foundry/module.zip"
+
+
+def test_only_a_gm_may_send_foundrys_data(server, hall):
+    key = hall.gm.ask("create-seat", name=hall.id, role="player", scene=hall.id, tokens=["mira"])["key"]
+    for kind in ("foundry-open", "foundry-sync", "foundry-act"):
+        assert server.connect(key).refused(kind, frame=hall.frame)["code"] == "forbidden"
+
+
+def test_an_unchanged_scene_makes_no_update_and_a_change_makes_one(hall):
+    hall.ask("subscribe")
+    hall.sync(whole=True, walls=worlds.hall_walls(), tokens=[mira(), live("snikt", (72.5, 22.5))])
+    assert hall.gm.frames("update") == []
+    before = hall.ask("export-scene")
+    hall.sync(whole=True, lights=[worlds.light("torch", (5, 5), 5, 10)], tokens=[mira((2.5, 2.5))])
+    assert len(hall.gm.frames("update")) == 1
+    hall.ask("undo")
+    assert hall.ask("export-scene") == before
+
+
+def test_the_gms_edits_stand_until_foundry_changes_the_same_field(hall):
+    lamp = worlds.light("lamp", (5, 5), 5, 10)
+    hall.sync(lights=[lamp])
+    edits = {"label": "An elf", "conditions": ["vigilant"], "stats": {"hide_bonus": 10}, "senses": {"hearing": 60}}
+    hall.ask("put", tokens=[{"id": "mira", **edits}], lights=[{"id": "lamp", "on": False, "dim": 15}])
+    hall.sync(tokens=[mira(perception=8, statuses=["deafened"])], lights=[worlds.light("lamp", (5, 5), 5, 30)])
+    token = hall.things("tokens")["mira"]
+    assert (token["label"], token["senses"]) == ("An elf", {"hearing": 60})
+    assert token["conditions"] == ["deafened", "vigilant"]
+    assert (token["stats"]["passive"], token["stats"]["hide_bonus"]) == (18, 10)
+    assert hall.things("lights")["lamp"] == {"id": "lamp", "at": [5, 5], "bright": 5, "dim": 30, "on": False}
+    hall.sync(tokens=[mira()])
+    assert hall.things("tokens")["mira"]["conditions"] == ["vigilant"]
+
+
+def test_places_and_doors_are_always_foundrys(hall):
+    hall.ask("put", tokens=[{"id": "mira", "at": [1, 1]}], walls=[{"id": "door", "door": "open"}])
+    hall.ask("remove", ids=["north"])
+    hall.sync(whole=True, walls=worlds.hall_walls(), tokens=[mira()])
+    assert hall.things("tokens")["mira"]["at"] == [12.5, 22.5]
+    assert [wall.get("door") for wall in hall.things("walls").values()] == ["closed", None, None]
+
+
+def test_a_torch_that_is_put_out_is_gone(hall):
+    hall.sync(tokens=[mira(light={"bright": 20, "dim": 40}, hidden=True)])
+    assert hall.things("tokens")["mira"]["light"] == {"bright": 20, "dim": 40, "on": False}
+    hall.sync(tokens=[mira(light={"bright": 20, "dim": 40})])
+    assert hall.things("tokens")["mira"]["light"] == {"bright": 20, "dim": 40}
+    hall.sync(tokens=[mira()])
+    assert "light" not in hall.things("tokens")["mira"]
+
+
+def test_a_cover_status_outlasts_a_move(hall):
+    hall.sync(tokens=[mira(statuses=["coverHalf"])])
+    hall.sync(tokens=[mira((22.5, 22.5), statuses=["coverHalf"], path=[(12.5, 22.5), (22.5, 22.5)])])
+    assert hall.things("tokens")["mira"]["cover"] == "half"
+    hall.sync(tokens=[mira((22.5, 22.5))])
+    assert "cover" not in hall.things("tokens")["mira"]
+
+
+def test_stats_follow_the_rule_system_that_the_gm_chose(hall):
+    hall.ask("set-scene", ruleset="perception-score")
+    hall.ask("put", tokens=[{"id": "mira", "stats": {"perception": 14, "wisdom": 12}}])
+    assert hall.open()["created"] is False
+    hall.sync(tokens=[mira(perception=8)])
+    assert hall.things("tokens")["mira"]["stats"] == {"perception": 14, "wisdom": 12}
+    assert hall.act("hide", "snikt", total=17)["hides"]["snikt"]["total"] is None
+    hall.ask("set-scene", ruleset="dnd5e-2014")
+    assert hall.things("tokens")["mira"]["stats"]["passive"] == 18
+
+
+def test_replacing_a_wall_gives_nobody_a_glimpse(hall):
+    hall.act("hide", "snikt", total=3)
+    hall.sync(walls=[worlds.wall("bricks", (50, 20), (50, 25))], deleted=["door"])
+    assert hall.ask("history")["entries"] == []
+    hall.sync(deleted=["bricks"])
+    assert [entry["event"]["subject"] for entry in hall.ask("history")["entries"]] == ["snikt"]
+
+
+def test_a_region_that_loses_a_piece_loses_its_zone(hall):
+    pieces = worlds.box(0, 0, 5, 5), worlds.box(10, 0, 15, 5)
+    hall.sync(regions=[worlds.region("mist", *pieces)])
+    assert list(hall.things("zones")) == ["mist", "mist.2"]
+    hall.sync(regions=[worlds.region("mist", pieces[0])])
+    assert list(hall.things("zones")) == ["mist"]
+    hall.sync(regions=[worlds.region("mist", *pieces)])
+    hall.sync(deleted=["mist"])
+    assert hall.things("zones") == {}
+
+
+def test_foundry_cannot_delete_what_the_gm_added(hall):
+    hall.ask("put", walls=[{"id": "screen", "a": [0, 0], "b": [5, 0]}])
+    hall.sync(whole=True, deleted=["screen"])
+    assert list(hall.things("walls")) == ["screen"]
+
+
+def test_one_unreadable_document_is_named_and_left_as_it_was(hall):
+    walls = worlds.hall_walls()
+    walls[0]["sight"], walls[1]["ds"] = 77, 1
+    (problem,) = hall.sync(whole=True, walls=walls)["problems"]
+    assert "north" in problem
+    assert "sight" in problem
+    assert [wall.get("door") for wall in hall.things("walls").values()] == ["open", None, None]
+
+
+def test_a_trap_that_causes_the_halt_is_not_among_those_sprung_farther_on(hall):
+    places = {"first": (22.5, 22.5), "second": (37.5, 22.5)}
+    hall.sync(tiles=[worlds.tile(13, id, at, dc=30, kind="trap") for id, at in places.items()])
+    (halt,) = hall.sync(tokens=[mira((42.5, 22.5), path=[(12.5, 22.5), (42.5, 22.5)])])["halts"]
+    corner = list(worlds.corner(22.5, 22.5).values())
+    assert halt == {"scene": hall.id, "token": "mira", "corner": corner, "sprung": ["second"]}
+
+
+def test_catching_up_springs_no_trap_and_a_very_long_walk_is_a_jump(hall):
+    hall.sync(tiles=[worlds.tile(13, "pit", (22.5, 22.5), dc=30, kind="trap")])
+    hall.sync(tokens=[mira((32.5, 22.5))])
+    hall.sync(tokens=[mira((-20_002.5, 22.5), path=[(32.5, 22.5), (-20_002.5, 22.5)])])
+    assert "armed" not in hall.things("objects")["pit"]
+    assert hall.things("tokens")["mira"]["at"] == [-20_002.5, 22.5]
+
+
+def test_a_chest_that_players_own_is_not_one_of_the_party(hall):
+    chest = live("chest", (67.5, 22.5), party=True)
+    hall.act("hide", "snikt", total=3)
+    hall.sync(tokens=[chest | {"actor": chest["actor"] | {"type": "loot"}}])
+    assert hall.things("tokens")["chest"]["group"] != "party"
+    assert hall.ask("history")["entries"] == []
+
+
+def test_the_live_scene_takes_over_from_its_exported_file(gm):
+    hall = Hall(gm)
+    exported = hall.frame | {"walls": worlds.hall_walls(), "tokens": [], "lights": []}
+    gm.ask("upload", offset=0, data=base64.b64encode(json.dumps(exported).encode()).decode())
+    assert gm.ask("import-file", filename="hall.json")["scenes"] == [hall.id]
+    hall.ask("put", walls=[{"id": "south", "sound": "open"}])
+    assert hall.open() == {"scenes": [hall.id], "created": False}
+    hall.sync(whole=True, walls=worlds.hall_walls()[1:])
+    assert {id: wall.get("sound") for id, wall in hall.things("walls").items()} == {"door": None, "south": "open"}
+
+
+def test_bad_commands_are_refused_with_their_cause(hall):
+    gm, frame = hall.gm, hall.frame
+    assert "foundry-open" in gm.refused("foundry-sync", frame=worlds.frame(13))["message"]
+    assert "grid" in gm.refused("foundry-open", frame=worlds.frame(13) | {"grid": {"type": 9}})["message"]
+    assert "'mria'" in gm.refused("foundry-act", frame=frame, act="hide", tokens=["mira", "mria"])["message"]
+    assert "hide" not in hall.things("tokens")["mira"]
