@@ -13,6 +13,7 @@ run: $(VENV)/run.installed
 	$(BIN)/companion serve $(ARGS)
 
 test: lint
+	$(BIN)/python -c "import companion.geometry as geometry; geometry.warm_up()"
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
 
 lint: $(VENV)/test.installed lint-js
