@@ -80,6 +80,7 @@ class App(Shell):
                 backlog=1024,
                 ssl=self._tls,
                 ssl_handshake_timeout=HELLO_SECONDS if self._tls else None,
+                ssl_shutdown_timeout=3600 if self._tls else None,  # Each channel has a deadline of its own.
             )
         except OSError as error:
             cause = f"Cannot listen on {host}, port {port}: {error.strerror or error}"

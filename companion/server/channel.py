@@ -30,6 +30,8 @@ BACKLOG = 8 * 2**20
 HEARTBEAT_SECONDS = 20
 CLOSE_SECONDS = 2
 TURN_SECONDS = 0.002
+SLOWEST_DOWNLOAD = 30_000
+"""Bytes a second."""
 
 # At the debug level the library would log every frame, and so every key.
 _library_log = logging.getLogger("companion.websockets")
@@ -117,19 +119,15 @@ class Channel(asyncio.Protocol, ABC):
         self._send(replace(response, body=b"").serialize())
         self._send(bytes(response.body))
         self.transport.close()
+        self.deadline(HEARTBEAT_SECONDS + len(response.body) / SLOWEST_DOWNLOAD)
 
     def flush(self) -> None:
         """Send what the library has to say: a response, a pong or a close."""
         for data in self.protocol.data_to_send():
             if data:
                 self._send(data)
-            elif self.protocol.state is State.CONNECTING or not self.transport.can_write_eof():
-                self._events.clear()
-                self.transport.close()
-                self.watch_pulse()
             elif not self.transport.is_closing():
-                self.transport.write_eof()
-                self.deadline(CLOSE_SECONDS)
+                self._end()
 
     def deadline(self, seconds: float, reason: str = "") -> None:
         """Close after a time, unless another deadline or `watch_pulse` replaces this one."""
@@ -137,8 +135,17 @@ class Channel(asyncio.Protocol, ABC):
         self._set_timer(seconds, politely if reason else self.transport.abort)
 
     def watch_pulse(self) -> None:
-        """From now on, close only if the client goes quiet."""
+        """From now on, close an open websocket only if the client goes quiet."""
         self._set_timer(HEARTBEAT_SECONDS, self._beat)
+
+    def _end(self) -> None:
+        """Half-close where that can be done, so that a client which is still sending can read why."""
+        if self.protocol.state is not State.CONNECTING and self.transport.can_write_eof():
+            self.transport.write_eof()
+        else:
+            self._events.clear()
+            self.transport.close()
+        self.deadline(CLOSE_SECONDS)
 
     def _set_timer(self, seconds: float, callback: Callable[[], None]) -> None:
         if self._timer:
@@ -149,15 +156,13 @@ class Channel(asyncio.Protocol, ABC):
     def _beat(self) -> None:
         unsent = self.transport.get_write_buffer_size()
         draining = unsent and self._written - unsent > self._sent_by_last_beat
-        is_open = self.protocol.state is State.OPEN
-        if not (draining or (is_open and (self._heard or self._waiting))):
+        if not (self._heard or self._waiting or draining):
             self.transport.abort()
             return
         self._heard, self._sent_by_last_beat = False, self._written - unsent
         self.watch_pulse()
-        if is_open:
-            self.protocol.send_ping(b"")
-            self.flush()
+        self.protocol.send_ping(b"")
+        self.flush()
 
     def _send(self, data: bytes) -> None:
         transport, size = self.transport, len(data)

@@ -26,6 +26,7 @@ log = logging.getLogger("companion")
 HELLO_SECONDS = 5
 FRAMES_BEFORE_HELLO = 10
 STRANGERS_PER_ADDRESS = 256
+_QUEUE_SECONDS = 120
 _BYTES_PER_COMMAND = 4096
 _WATCHER_SHARE = 0.1
 
@@ -144,7 +145,7 @@ class Client(Channel):
         return None
 
     async def _answer(self, request: Request) -> None:
-        self.watch_pulse()
+        self.deadline(_QUEUE_SECONDS)
         async with AsyncExitStack() as until_sent:
             self.respond(await self._lobby.site.answer(request, self._address, until_sent))
             await self.lost.wait()

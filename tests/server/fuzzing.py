@@ -8,6 +8,7 @@ import json
 import random
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import msgpack
@@ -142,8 +143,12 @@ def encodings(message):
 def main():
     import atheris
 
-    with atheris.instrument_imports(include=["protocol", "companion.server", "companion.engine", "companion.views"]):
-        import companion.server.core  # noqa: F401
+    with atheris.instrument_imports(include=["protocol"]):
+        import_module("protocol.catalog")
+    for kernels in ("companion.geometry.space", "companion.geometry.outlines"):
+        import_module(kernels)  # numba cannot compile instrumented code.
+    with atheris.instrument_imports(include=["protocol", "companion"]):
+        import_module("companion.server.core")
 
     def mutator(data, longest, seed):
         dice = random.Random(seed)

@@ -1,14 +1,19 @@
 """Clients that flood, stall, or send what is too large or not a command."""
 
+import asyncio
 import contextlib
 import socket
 import time
 
 import msgpack
 import pytest
+from websockets.asyncio.client import connect as connect_async
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from companion.server import channel
+from companion.server.clients import Client, Lobby
+from companion.server.settings import Settings
 from protocol import limits
 from tests.server.games import hall, new_game, step, unique
 from tests.server.test_access import close_code
@@ -82,12 +87,17 @@ def test_a_players_frames_are_small(server, gm):
     assert close_code(player) == 1009
 
 
-def test_a_client_that_stops_reading_is_cut_off_and_the_rest_play_on(server, gm):
+def test_a_client_that_stops_reading_is_cut_off_and_the_rest_play_on(server):
+    stall(server)
+
+
+def stall(server, **options):
+    gm = server.connect(**options)
     game, _ = new_game(gm)
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     narrow.connect(("127.0.0.1", server.port))
-    stalled, healthy = server.connect(sock=narrow, max_queue=1), server.connect()
+    stalled, healthy = server.connect(sock=narrow, max_queue=1, **options), server.connect(**options)
     for peer in (stalled, healthy):
         peer.ask("subscribe", scene=game)
     before = metric(server, "cut_off_total")
@@ -127,6 +137,25 @@ def test_long_walks_count_for_more(server, gm):
     for _ in range(9):
         player.next()
     assert metric(server, "throttled_total") > before
+
+
+async def test_only_a_client_that_answers_no_ping_is_dropped(bench, monkeypatch):
+    """This runs on asyncio's own loop, as Windows does."""
+    monkeypatch.setattr(channel, "HEARTBEAT_SECONDS", 0.5)
+    lobby = Lobby(bench.core, Settings())
+    async with await asyncio.get_running_loop().create_server(lambda: Client(lobby), "127.0.0.1", 0) as listener:
+        url = f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}/ws"
+        async with connect_async(url, proxy=None) as lively, connect_async(url, proxy=None) as gone:
+            for peer in (lively, gone):
+                await peer.send('{"type": "hello", "key": "gm"}')
+                await peer.recv()
+            gone.transport.pause_reading()
+            async with asyncio.timeout(30):
+                while len(lobby.clients) > 1:
+                    await asyncio.sleep(0.05)
+            await lively.send('{"type": "list-scenes"}')
+            assert '"ok":true' in await lively.recv()
+            gone.transport.abort()
 
 
 def test_connections_are_limited(start_server):

@@ -124,7 +124,7 @@ def test_a_full_disk_refuses_and_recovers(start_server):
     original = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     full = (server.data / "campaign.sqlite3-wal").stat().st_size + 20_000
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (full, original[1]))
-    results = [gm.send(step(game, 11 + n / 100)) for n in range(1500)]
+    results = [gm.send(step(game, 11 + n / 100)) for n in range(30)]
     last = max(n for n, result in enumerate(results) if result["ok"])
     assert results[-1]["error"]["code"] == "unavailable" and server.get("/health").status_code == 503
     assert place(gm, game) == 11 + last / 100

@@ -8,17 +8,20 @@ import ssl
 import subprocess
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from companion import web_root
+from companion.server.addresses import shared_host
 from companion.server.settings import read_settings
 from protocol import session_results
 from protocol.errors import Refusal
 from tests.server.games import b64, new_game, png, step
 from tests.server.harness import Peer
+from tests.server.test_connections import stall
 
 
 def test_pages_come_with_a_strict_policy(server):
@@ -78,6 +81,14 @@ def test_a_qr_code_has_its_finder_patterns(gm):
     assert len(rows) == 21 and [r[:7] for r in rows[:7]] == [r[-7:] for r in rows[:7]] == finder
 
 
+def test_invitations_name_the_home_network(monkeypatch):
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.168.0.9", "wlan0": "192.168.1.5"}
+    entries = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: entries)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in cards})
+    assert [shared_host(bound) for bound in ("0.0.0.0", "127.0.0.1", "10.0.0.2")] == ["192.168.1.5", None, "10.0.0.2"]
+
+
 def test_settings_read_the_same_however_they_were_saved(tmp_path):
     clean, messy = tmp_path / "clean.toml", tmp_path / "Réglages.TOML"
     clean.write_text('url = "https://café.example/"\n', encoding="utf-8")
@@ -134,6 +145,7 @@ def test_tls(start_server, certificate):
     server = start_server("--settings", folder / "settings.toml")
     assert server.link.startswith("https://")
     assert play_over_tls(server.port, server.key, trust)["loopback_only"]
+    stall(server, ssl=trust)
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
