@@ -1,30 +1,12 @@
 /** The VTT Companion client for browsers and Node: commands, live scenes, and reconnection with resume. */
 
-import { applyEvents } from "./snapshot.js";
+import { Mirror } from "./mirror.js";
 
-/** @import { Code, Commands, Fields, Frame, Outline, Results, SceneEvent, Shine, Snapshot } from "./protocol.js" */
+/** @import { Code, Commands, Fields, Frame, Results } from "./protocol.js" */
 
 /** @typedef {"connecting" | "online" | "offline" | "closed"} Status */
+/** @typedef {import("./mirror.js").LiveScene} LiveScene */
 /** @typedef {{ only?: string[], outlines?: boolean }} FollowOptions */
-/**
- * @typedef {object} LiveScene
- * @property {string} id
- * @property {string} epoch
- * @property {number} seq
- * @property {Snapshot} snapshot Replaced on each update, never changed in place.
- * @property {Outline["visible"]} visible With `outlines`: the ground that the seat's tokens see.
- * @property {Outline["clear"]} clear The part of `visible` that they see clearly.
- * @property {Map<string, Shine>} shines With `outlines`, for a seat that sees everything: where each light falls.
- */
-/**
- * What each listener is called with.
- * @typedef {object} Listeners
- * @property {(status: Status, error?: CompanionError) => void} status
- * @property {(scene: LiveScene) => void} scene A scene came with a fresh snapshot.
- * @property {(id: string) => void} scene-closed
- * @property {(scene: LiveScene, events: SceneEvent[], before: Snapshot) => void} update
- * @property {(scene: LiveScene, frame: Outline) => void} outline
- */
 /**
  * @typedef {object} Call
  * @property {string} frame
@@ -52,13 +34,11 @@ export class CompanionError extends Error {
   }
 }
 
-export class Client {
+export class Client extends Mirror {
   /** @type {Status} */
   status = "connecting";
   /** Who the key belongs to, as of the latest connection. @type {Results["hello"] | undefined} */
   welcome;
-  /** The followed scenes, by id. @type {Map<string, LiveScene>} */
-  scenes = new Map();
   /** Settles on the first connection, or when the client gives up. @type {Promise<Results["hello"]>} */
   ready;
 
@@ -71,8 +51,6 @@ export class Client {
   #calls = new Map();
   /** @type {Map<string | undefined, FollowOptions>} */
   #follows = new Map();
-  /** @type {Map<string, Set<Function>>} */
-  #listeners = new Map();
   /** @type {Promise<unknown>} */
   #uploads = Promise.resolve();
   /** @type {CompanionError | undefined} */
@@ -91,6 +69,7 @@ export class Client {
    * @param {{ key?: string, WebSocket?: any }} [options] Node 20 has no WebSocket: pass that of the `ws` package.
    */
   constructor(link, { key, WebSocket = globalThis.WebSocket } = {}) {
+    super();
     const url = new URL(link.replace(/^ws/, "http"));
     this.#base = new URL(url.pathname.replace(/\/(ws|[^/]*\.html)?$/, "").concat("/"), url.origin);
     this.#key = key ?? new URLSearchParams(url.hash.slice(1)).get("key") ?? "";
@@ -99,18 +78,6 @@ export class Client {
     this.ready = this.#online();
     this.ready.catch(() => {});
     this.#connect();
-  }
-
-  /**
-   * @template {keyof Listeners} K
-   * @param {K} name
-   * @param {Listeners[K]} listener
-   * @returns {() => void} Stops listening.
-   */
-  on(name, listener) {
-    const listeners = this.#listeners.get(name) ?? new Set();
-    this.#listeners.set(name, listeners.add(listener));
-    return () => void listeners.delete(listener);
   }
 
   /**
@@ -139,7 +106,7 @@ export class Client {
     await this.#whileOnline(() => this.#exchange({ type: "unsubscribe", scene }));
     if (scene === undefined) this.#follows.clear();
     else this.#follows.delete(scene);
-    for (const id of scene === undefined ? [...this.scenes.keys()] : [scene]) this.#forget(id);
+    for (const id of scene === undefined ? [...this.scenes.keys()] : [scene]) this._forget(id);
   }
 
   /**
@@ -236,7 +203,7 @@ export class Client {
         await this.#subscribe(id, this.#follows.get(id) ?? all ?? {}, true);
       } catch (error) {
         if (!(error instanceof CompanionError) || error.code !== "not-found") throw error;
-        this.#forget(id);
+        this._forget(id);
       }
     }
     if (all) await this.#subscribe(undefined, all, true);
@@ -247,7 +214,7 @@ export class Client {
     const live = resuming && scene !== undefined ? this.scenes.get(scene) : undefined;
     return this.#exchange({ type: "subscribe", scene, ...options, epoch: live?.epoch, after: live?.seq }, (data) => {
       if (!resuming) this.#follows.set(scene, options);
-      if (scene !== undefined && data.snapshot) this.#open(scene, data);
+      if (scene !== undefined && data.snapshot) this._open(scene, data);
       else if (live) live.seq = data.seq;
     });
   }
@@ -342,57 +309,16 @@ export class Client {
       this.#calls.delete(id);
       if (frame.error) call?.reject(new CompanionError(frame.error.code, frame.error.message));
       else call?.resolve(frame.data ?? {});
-      return;
+    } else {
+      this._take(frame);
     }
-    const live = this.scenes.get(frame.scene);
-    if (frame.type === "scene-opened") this.#open(frame.scene, frame);
-    else if (frame.type === "scene-closed") this.#forget(frame.scene);
-    else if (live && frame.type === "update" && frame.seq > live.seq) {
-      const before = live.snapshot;
-      live.snapshot = applyEvents(before, frame.events);
-      live.seq = frame.seq;
-      this.#emit("update", live, frame.events, before);
-    } else if (live && frame.type === "outline") {
-      live.visible = frame.visible ?? live.visible;
-      live.clear = frame.clear ?? live.clear;
-      live.shines = new Map(frame.whole ? [] : live.shines);
-      for (const id of frame.gone ?? []) live.shines.delete(id);
-      for (const shine of frame.lights ?? []) live.shines.set(shine.id, shine);
-      this.#emit("outline", live, frame);
-    }
-  }
-
-  /** @param {string} id @param {{ epoch: string, seq: number, snapshot: Snapshot }} start */
-  #open(id, { epoch, seq, snapshot }) {
-    const live = { id, epoch, seq, snapshot, visible: undefined, clear: undefined, shines: new Map() };
-    this.scenes.set(id, live);
-    this.#emit("scene", live);
-  }
-
-  /** @param {string} id */
-  #forget(id) {
-    if (this.scenes.delete(id)) this.#emit("scene-closed", id);
   }
 
   /** @param {Status} status */
   #setStatus(status) {
     if (status === this.status) return;
     this.status = status;
-    this.#emit("status", status, this.#closedBy);
-  }
-
-  /** @template {keyof Listeners} K @param {K} name @param {Parameters<Listeners[K]>} values */
-  #emit(name, ...values) {
-    for (const listener of [...(this.#listeners.get(name) ?? [])]) {
-      try {
-        listener(...values);
-      } catch (error) {
-        // Reported as uncaught, without leaving the client halfway through a frame.
-        queueMicrotask(() => {
-          throw error;
-        });
-      }
-    }
+    this._emit("status", status, this.#closedBy);
   }
 }
 

@@ -19,16 +19,19 @@ export function applyEvents(snapshot, events) {
   /** @type {Map<string, Map<string, string>>} */
   const rows = new Map();
 
-  /** @param {(typeof LISTS)[number]} kind */
+  /** @type {(kind: (typeof LISTS)[number]) => { id: string }[]} */
+  const list = (kind) => next[kind];
+  /** A list by id, for changes that may add or drop things. @param {(typeof LISTS)[number]} kind */
   const open = (kind) => {
-    const things = opened.get(kind) ?? new Map(snapshot[kind].map((thing) => [thing.id, thing]));
+    const things = opened.get(kind) ?? new Map(list(kind).map((thing) => [thing.id, thing]));
     opened.set(kind, things);
     return things;
   };
   /** @type {(kind: "tokens" | "walls", id: string, fields: object) => void} */
   const change = (kind, id, fields) => {
-    const thing = open(kind).get(id);
-    if (thing) open(kind).set(id, { ...thing, ...fields });
+    const things = opened.get(kind);
+    if (things?.has(id)) things.set(id, { ...things.get(id), ...fields });
+    else next[kind] = list(kind).map((thing) => (thing.id === id ? { ...thing, ...fields } : thing));
   };
   /** @type {(observer: string, subject: string, level: string | null) => void} */
   const setLevel = (observer, subject, level) => {
@@ -42,8 +45,7 @@ export function applyEvents(snapshot, events) {
   for (const event of events) {
     switch (event.type) {
       case "scene-changed":
-        next = { ...event.status, awareness: snapshot.awareness };
-        for (const kind of LISTS) next[kind] = snapshot[kind];
+        next = { ...event.status, ...Object.fromEntries([...LISTS, "awareness"].map((kept) => [kept, next[kept]])) };
         break;
       case "things-changed":
         for (const kind of LISTS) for (const thing of event[kind] ?? []) open(kind).set(thing.id, thing);

@@ -4,6 +4,12 @@ import { createInterface } from "node:readline";
 import WebSocket from "ws";
 import { Client } from "../../client-demo/client/client.js";
 
+// Time passes for the heartbeat only when a test says so.
+let heartbeat;
+globalThis.setInterval = (tick) => {
+  heartbeat = tick;
+};
+
 const client = new Client(process.argv[2], { WebSocket });
 const seen = [];
 client.on("scene", (scene) => seen.push(["scene-opened", scene.id, []]));
@@ -11,6 +17,10 @@ client.on("scene-closed", (id) => seen.push(["scene-closed", id, []]));
 client.on("update", (scene, events) => seen.push(["update", scene.id, events]));
 
 const calls = {
+  beat() {
+    heartbeat();
+    return client.status;
+  },
   ready: () => client.ready,
   send: (type, fields) => client.send(type, fields),
   follow: (scene) => client.follow(scene ?? undefined),

@@ -182,6 +182,16 @@ async def test_a_command_that_cannot_be_read_is_refused_between_two_that_can(con
     assert (first, second.code, third) == ({}, "invalid", {})
 
 
+async def test_a_page_notices_a_connection_that_has_gone_silent(relay, server):
+    async with node_client(f"{relay.http}/#key={server.key}") as client:
+        relay.losing_answers = True
+        assert [await client.beat(), await client.beat()] == ["online", "online"]
+        await relay.lost_answer.wait()
+        assert [await client.beat(), await client.beat()] == ["online", "offline"]
+        relay.mend()
+        assert (await client.send("list-scenes", {}))["scenes"]
+
+
 async def test_an_upload_survives_a_drop_and_can_be_fetched(relay, server):
     file = BytesIO()
     Image.frombytes("RGB", (600, 500), Random(1).randbytes(900_000)).save(file, "PNG")
