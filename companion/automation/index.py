@@ -36,6 +36,8 @@ class Index:
         self.reach: dict[str, float] = {}
         """For each zone or subject that moves are watched around, how far around."""
         self.boxes = Boxes()
+        self.movers: dict[str | None, dict[str, Trigger]] = {}
+        """Triggers that watch a place, by whose moves they may care about."""
         self.mentioned: dict[str | None, dict[str, Trigger]] = {}
         """By id, the triggers that need it."""
         self._filed: dict[str, Trigger] = {}
@@ -96,8 +98,12 @@ class Index:
     def _file(self, trigger: Trigger, value: Trigger | None) -> None:
         for id in {mention.id for mention in mentions(trigger)}:
             _store(self.mentioned, (id, trigger.id), value)
+        when, who = trigger.when, _who(trigger.when)
         if trigger.enabled:
-            _store(self.events, (trigger.when.event, _what(trigger.when), _who(trigger.when), trigger.id), value)
+            _store(self.events, (when.event, _what(when), who, trigger.id), value)
+        if trigger.enabled and when.event in _PLACED:
+            tag_may_be_the_subjects = when.event == "came-within" and not (when.observer or when.group)
+            _store(self.movers, (None if tag_may_be_the_subjects else who, trigger.id), value)
 
 
 @lru_cache(maxsize=4 * limits.THINGS["tokens"])

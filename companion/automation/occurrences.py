@@ -59,7 +59,7 @@ def _of_change(turn: Turn, index: Index, kind: str, id: str, before: Any, after:
     if before and kind == "tokens" and before.at != after.at and not (before.staged or after.staged):
         if "token-moved" in events:
             found.append(Occurrence("token-moved", after))
-        if index.reach:
+        if not index.movers.keys().isdisjoint(whos_of(after)):
             found += steps.along(scene, index, before.at, after)
     if before and kind == "walls" and before.door and after.door and before.door != after.door:
         opener = scene.tokens.get(min(turn.actor.tokens, default=""))

@@ -107,6 +107,15 @@ def test_with_no_subject_it_means_any_creature_of_another_group():
     assert [(e["trigger"], e["subject"]) for e in game.of("trigger-fired")] == [("ally", "borin"), ("t", "gob-7")]
 
 
+@pytest.mark.parametrize("subject", [{}, {"subject": "gob-7"}])
+def test_the_tag_of_what_is_neared_counts(subject):
+    near = {"event": "came-within", "distance": 5, **subject}
+    triggers = [trigger(near | {"tag": tag}, id=tag) for tag in ("undead", "beast")]
+    game = table(*triggers, tokens=[MIRA, GOBLIN | {"tags": ["undead"]}])
+    walk(game, "mira", 190)
+    assert fired(game) == [("undead", "mira")]
+
+
 def test_first_sight_is_only_the_first():
     sight = {"event": "first-sight", "subject": "gob-7"}
     game = table(trigger(sight, fires="always"), tokens=[MIRA, GOBLIN, BORIN | {"bystander": True}], walls=[DOOR])
