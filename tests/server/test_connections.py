@@ -110,23 +110,18 @@ def stall(server, **options):
 
 
 def test_a_flood_is_delayed_on_all_the_seats_connections_and_the_gm_never_is(start_server):
-    server = start_server(settings="commands_per_second = 10")
+    server = start_server(settings="commands_per_second = 20")
     gm = server.connect()
     game, key = new_game(gm)
     for n in range(200):
         gm.send(step(game, 80 + n % 2, "ogre"))
     assert metric(server, "throttled_total") == 0
     flooders, started = [server.connect(key), server.connect(key)], time.monotonic()
-    for flooder in flooders:
-        for n in range(500):
-            flooder.post(step(game, 11 + n % 2))
-    gm.drain()
-    for flooder in flooders:
-        with contextlib.suppress(TimeoutError):
-            while flooder.next(timeout=0.05):
-                pass
-    answered = sum(len(flooder.frames("result")) - 1 for flooder in flooders)
-    assert 30 <= answered <= 4 * 10 + 2 + 10 * (time.monotonic() - started)
+    lasts = [[flooder.post({"type": "list-scenes"}) for _ in range(55)][-1] for flooder in flooders]
+    for flooder, last in zip(flooders, lasts, strict=True):
+        assert flooder.result(last)["ok"]
+    # The burst is 80, which would cover either connection alone. The last command of each is not waited for.
+    assert time.monotonic() - started > (2 * 55 - 80 - 2) / 20
 
 
 def test_long_walks_count_for_more(server, gm):
