@@ -2,6 +2,7 @@
 
 import { Client } from "../client/client.js";
 import { button, empty, hint } from "./ui/controls.js";
+import { closeDialogs } from "./ui/dialog.js";
 import { h, render } from "./ui/dom.js";
 import { keepCurrent, refresh } from "./ui/refresh.js";
 
@@ -53,7 +54,7 @@ function connect(key) {
   client.on("status", refresh);
   keepCurrent(() => {
     if (client.status !== "closed") return render(app, screen());
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     render(app, gate("This link does not work", "It was revoked, replaced or mistyped. Ask your GM for a new one."));
   });
   client.ready.then(async ({ role }) => {

@@ -76,7 +76,7 @@ export function initials(name) {
     .trim()
     .split(/\s+/);
   const letters = words.length > 1 ? words.map((word) => [...word][0]) : [...(words[0] ?? "")];
-  return (letters[0] ?? "?").toUpperCase() + ((words.length > 1 ? letters.at(-1) : letters[1]) ?? "");
+  return (letters[0] ?? "?").toUpperCase() + ((words.length > 1 ? letters.at(-1)?.toUpperCase() : letters[1]) ?? "");
 }
 
 /** An id that reads like `name`, numbered if that is `taken`. @param {string} name @param {(id: string) => unknown} taken */

@@ -44,7 +44,8 @@ export interface Tool {
   tap?(point: Point, keys: Keys): unknown;
   /** A right click or a long press. */
   inspect?(point: Point): unknown;
-  hover?(point: Point, keys: Keys): void;
+  /** With no point, the pointer has left the map. */
+  hover?(point: Point | undefined, keys: Keys): void;
   /** An arrow key. Gives the point to keep in view, or nothing to let the cursor move. */
   step?(way: Point): Point | undefined;
   /** What Enter does in place of a tap, while there is something to confirm. */

@@ -4,6 +4,7 @@ import { LISTS } from "../../client/snapshot.js";
 import { centreOf } from "../map/pick.js";
 import { Table } from "../table.js";
 import { freshId, itemOf } from "../things.js";
+import { closeDialogs } from "../ui/dialog.js";
 import { refresh } from "../ui/refresh.js";
 
 /** @import {Client} from "../../client/client.js" */
@@ -30,7 +31,12 @@ export class Desk extends Table {
     super(client);
     const survey = () => this.survey().catch(refresh);
     client.on("status", survey);
-    client.on("scene-closed", (id) => id === this.sceneId && survey());
+    client.on("scene-closed", (id) => {
+      if (id !== this.sceneId) return;
+      this.sceneId = "";
+      closeDialogs();
+      client.unfollow(id).then(survey, refresh);
+    });
     setInterval(() => document.hidden || survey(), SURVEY_MS);
     survey();
   }
@@ -75,7 +81,7 @@ export class Desk extends Table {
 
   /** The selected things that still exist. */
   get selected() {
-    return this.selection.flatMap((id) => itemOf(this.scene, id) ?? []);
+    return this.live ? this.selection.flatMap((id) => itemOf(this.scene, id) ?? []) : [];
   }
 
   /** @param {string[]} ids */

@@ -43,7 +43,7 @@ const pictureOf = memo((/** @type {Survey} */ survey) => {
   const image = new ImageData(survey.columns, survey.rows);
   for (const [i, shade] of shadesOf(survey).entries()) {
     image.data.set(bytes.get(shade) ?? [], i * 4);
-    image.data[i * 4 + 3] = shade === SHADES.safe ? 56 : 140;
+    image.data[i * 4 + 3] = shade === SHADES.safe ? 36 : shade === SHADES.exposed ? 120 : 185;
   }
   const canvas = new OffscreenCanvas(survey.columns, survey.rows);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
@@ -128,7 +128,7 @@ export class HidingMap {
     const key = (shade, mark, meaning) => h("li", null, h("span.swatch", { class: shade }, mark), meaning);
     const odds = value?.kind === "odds";
     const legend = [
-      key("safe", "", "Out of reach of their senses"),
+      key("safe", "", "Never noticed"),
       key("tested", odds ? "60" : "12", odds ? "Percent chance to go unnoticed" : "Needs this Hide total"),
       key("exposed", "×", "Always noticed"),
     ];

@@ -8,7 +8,6 @@ import { showConnections } from "./dialogs/connections.js";
 import { chooseMap } from "./dialogs/import.js";
 import { newScene } from "./dialogs/scene.js";
 import { HidingMap } from "./hiding-map.js";
-import { inspector } from "./inspector/inspector.js";
 import { builders } from "./tools/builders.js";
 import { Pointer } from "./tools/pointer.js";
 
@@ -62,7 +61,6 @@ export class Stage {
       { class: tool !== this.pointer && tool !== LOOKING && "aiming" },
       !desk.eyes && this.#rail(),
       desk.map(),
-      tool === this.pointer && inspector(desk),
       h(".above", null, this.#banner(), kinds && h(".kinds.plate", null, kinds), desk.news()),
       h(".aside", null, this.hiding.card(), this.pointer.whatIf.card()),
       advice && h("p.advice.plate", null, advice),

@@ -64,14 +64,15 @@ export class Camera {
 
   /** Centre on a point if it is off screen or near the edge. @param {Point} point */
   reveal(point) {
-    if (!this.shows(point, -48)) this.#pin(point, [this.width / 2, this.height / 2]);
+    if (!this.shows(point, -Math.min(96, this.width / 4, this.height / 4)))
+      this.#pin(point, [this.width / 2, this.height / 2]);
   }
 
   /** Show a rectangle whole, clear of the controls around the edge. @param {Point} from @param {Point} to */
   frame(from, to) {
-    const margin = this.width > 700 ? 64 : 10;
-    const room = (/** @type {number} */ side) => Math.max(side - 2 * margin, 1);
-    this.zoom = Math.min(CLOSEST, room(this.width) / (to[0] - from[0]), room(this.height) / (to[1] - from[1]));
+    const wide = Math.max(1, this.width - (this.width > 700 ? 128 : 20));
+    const high = Math.max(1, this.height - 20);
+    this.zoom = Math.min(CLOSEST, wide / (to[0] - from[0]), high / (to[1] - from[1]));
     this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [this.width / 2, this.height / 2]);
   }
 

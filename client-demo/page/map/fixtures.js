@@ -48,7 +48,7 @@ export function drawFixtures(pen, scene) {
     if (!door || !pen.camera.shows(middle(a, b), radius)) continue;
     const sign = door === "locked" ? "lock" : door === "open" ? "open" : "door";
     pen.badge(sign, middle(a, b), radius, secret ? INK.secret : INK.gold);
-    if (secret && zoom > 5)
+    if (secret && zoom > 3)
       pen.text("secret", middle(a, b), { size: 10, colour: INK.secret, down: radius + 10, plate: true });
   }
   for (const { at, on = true, darkness } of scene.lights) {
@@ -87,7 +87,7 @@ function drawZone(pen, zone) {
   pen.stroke(zonePath(zone), `${colour}70`, 1, [4, 5]);
   const [from, to] = bounds(zone.polygon);
   const name = zone.name ?? zoneEffects(zone);
-  if ((to[0] - from[0]) * pen.camera.zoom > name.length * 6 + 8) {
+  if (pen.camera.zoom > 8 && (to[0] - from[0]) * pen.camera.zoom > name.length * 6 + 8) {
     pen.text(name, [middle(from, to)[0], from[1]], { size: 10, colour: `${INK.text}a8`, down: 12 });
   }
 }

@@ -77,6 +77,8 @@ export function listen(board, surface) {
     else if (button === 0) act(point, () => board.tool.tap?.(point, event));
   };
 
+  surface.onpointerleave = (event) => board.tool.hover?.(undefined, event);
+
   surface.onpointercancel = (event) => {
     fingers.delete(event.pointerId);
     abandon();

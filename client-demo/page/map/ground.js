@@ -71,7 +71,10 @@ function shadeByLight(pen, scene, shines) {
     pen.fill(ringsPath(shine.darkness), "#1d1330");
     pen.fill(ringsPath(shine.dim), fade(bright, reach, FLAME.dim, FLAME.edge));
     pen.fill(ringsPath(shine.bright), fade(0, bright, FLAME.heart, FLAME.bright));
-    if (glow.color) pen.fill(ringsPath(shine.bright), fade(0, bright, glow.color, `${glow.color}00`));
+    if (!glow.color) continue;
+    // A tint changes the hue alone, so that bright still reads as brighter than dim.
+    pen.context.globalCompositeOperation = "color";
+    pen.fill(ringsPath(shine.dim ?? shine.bright), fade(0, reach, `${glow.color}a0`, `${glow.color}00`));
   }
 }
 

@@ -19,16 +19,18 @@ export function drawTokens(pen, scene, picture) {
   for (const token of shown) drawToken(pen, scene, token, picture(token.image));
   for (const token of shown) {
     const radius = tokenRadius(token, camera.zoom);
-    const crowded = shown.some((other) => other !== token && underLabel(other, token, radius, camera.zoom));
-    if (radius < 12 || (crowded && token.level !== "located" && token.level !== "aware")) continue;
-    pen.text(caption(scene, token), token.at, { down: radius + 11, plate: true });
+    if (radius < 11) continue;
+    const name = caption(scene, token);
+    /** @param {number} down */
+    const isFree = (down) =>
+      shown.every((other) => {
+        const [dx, dy] = [0, 1].map((axis) => (other.at[axis] - token.at[axis]) * camera.zoom);
+        const reach = tokenRadius(other, camera.zoom);
+        return other === token || Math.abs(dy - down) > reach + 7 || Math.abs(dx) > reach + name.length * 3;
+      });
+    const down = [radius + 12, -radius - 12].find(isFree);
+    if (down) pen.text(name, token.at, { down, plate: true });
   }
-}
-
-/** Whether `other` stands where the name under `token` would go. @param {Placed} other @param {Placed} token @param {number} radius @param {number} zoom */
-function underLabel(other, token, radius, zoom) {
-  const [dx, dy] = [(other.at[0] - token.at[0]) * zoom, (other.at[1] - token.at[1]) * zoom];
-  return dy > 0 && dy < radius + 14 + tokenRadius(other, zoom) && Math.abs(dx) < tokenRadius(other, zoom) + 12;
 }
 
 /** @param {Scene} scene @param {Token} token */

@@ -2,6 +2,7 @@
 
 import { distance, toSegment } from "../map/plane.js";
 import { hid, searched } from "../outcomes.js";
+import { tableRoll, withTableRoll } from "../table-roll.js";
 import { inParty, isHiding, titleOf } from "../things.js";
 import { button, empty, hint, segments } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -38,7 +39,14 @@ export function open(client) {
         scene.round ? h("span.tag", null, `Round ${scene.round}`) : null,
       ),
       h("main.stage", null, seat.map(), h(".above", null, presence(seat), seat.news())),
-      h("aside.sheet", null, switcher(seat), around(seat), journal(seat), seat.plays && token && actions(seat, token)),
+      h(
+        "aside.sheet",
+        null,
+        switcher(seat),
+        around(seat),
+        journal(seat),
+        seat.plays && token && [Boolean(scene.options?.trust_totals) && tableRoll(), actions(seat, token)],
+      ),
     );
   };
 }
@@ -117,11 +125,11 @@ function actions(seat, token) {
     return h(".actions", null, button("close", "Cancel", cancel, { key: "cancel" }), go);
   }
   const hide = async () => {
-    const result = await seat.send("hide", { token: id });
+    const result = await withTableRoll((total) => seat.send("hide", { token: id, total }));
     if (!result.hidden) seat.tell(hid(scene, id, result));
   };
   const search = async () => {
-    const result = await seat.send("search", { token: id });
+    const result = await withTableRoll((total) => seat.send("search", { token: id, total }));
     seat.tell(searched(seat.scene, id, result));
   };
   const [door] = scene.walls

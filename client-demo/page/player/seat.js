@@ -3,6 +3,7 @@
 import { describe } from "../../client/wording.js";
 import { Memory } from "../map/memory.js";
 import { bounds } from "../map/plane.js";
+import { newestFirst } from "../outcomes.js";
 import { Table } from "../table.js";
 import { isPlaced } from "../things.js";
 import { guard } from "../ui/complaints.js";
@@ -42,14 +43,12 @@ export class Seat extends Table {
     };
     client.on("outline", (live) => live.visible && this.#memory(live).add(live.visible));
     client.on("update", (live, events) => {
-      for (const {
+      const lines = newestFirst(describe(events, live.snapshot)).map(({ type, text, events: [event] }) => ({
+        key: this.#told++,
         type,
-        text,
-        events: [event],
-      } of describe(events, live.snapshot)) {
-        this.journal.unshift({ key: this.#told++, type, text: event?.type === "whisper" ? event.text : text });
-      }
-      this.journal.splice(JOURNAL_LINES);
+        text: event.type === "whisper" ? event.text : text,
+      }));
+      this.journal = [...lines, ...this.journal].slice(0, JOURNAL_LINES);
       const moved = events.some((event) => event.type === "token-moved" && event.token === this.token?.id);
       if (!moved || live !== this.live || !this.token) return;
       this.hand.cancel();

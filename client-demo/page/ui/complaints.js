@@ -22,7 +22,9 @@ function complain(anchor, message) {
   // Everything outside a modal dialog is inert, so the note goes inside it to be read out.
   const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
   (dialog ?? document.body).append(note);
-  note.textContent = message;
+  // The note sits by the field, so `tokens['mira'].stats.wisdom:` can be cut down to its last word.
+  const short = message.replace(/^(?:[\w-]+(?:\[.*?\])*\.)+(\w+: )/, "$1").replaceAll("`", "");
+  note.textContent = short.charAt(0).toUpperCase() + short.slice(1);
   note.showPopover();
   const target = anchor instanceof HTMLFormElement ? (anchor.querySelector("[type=submit]") ?? anchor) : anchor;
   let box = target instanceof Element ? target.getBoundingClientRect() : new DOMRect(target.x, target.y + 12);

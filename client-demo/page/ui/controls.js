@@ -56,9 +56,19 @@ export function menu(id, sign, label, items, props) {
   ];
 }
 
+/** @param {Event & {currentTarget: HTMLElement}} event */
+function showOpened({ currentTarget }) {
+  requestAnimationFrame(() => currentTarget.parentElement?.scrollIntoView({ block: "nearest" }));
+}
+
 /** A part of a panel that folds away. @param {string} title @param {Child} body @param {boolean} [open] */
 export function fold(title, body, open) {
-  return h("details.fold", { key: title, open }, h("summary", null, title, icon("down")), h(".stack", null, body));
+  return h(
+    "details.fold",
+    { key: title, open },
+    h("summary", { onclick: showOpened }, title, icon("down")),
+    h(".stack", null, body),
+  );
 }
 
 /** What a panel says while it has nothing to list. @param {IconName} sign @param {string} title @param {...Child} body */

@@ -16,13 +16,15 @@ export function openDialog(title, body) {
   document.getElementById("dialogs")?.append(dialog);
   const content = document.createElement("div");
   dialog.append(content);
-  const stop = keepCurrent(() =>
-    render(
-      content,
-      h("h2", null, title),
-      h(".stack", null, body(close)),
-      iconButton("close", "Close", close, { class: "corner", "data-tip": null }),
-    ),
+  const stop = keepCurrent(
+    () =>
+      (dialog.open || !content.firstChild) &&
+      render(
+        content,
+        h("h2", null, title),
+        h(".stack", null, body(close)),
+        iconButton("close", "Close", close, { class: "corner", "data-tip": null }),
+      ),
   );
   dialog.onclose = () => {
     stop();
@@ -84,4 +86,8 @@ export function openForm(form) {
 /** Ask before something that cannot be undone. @param {string} title @param {string} intro @param {string} verb @param {() => Promise<unknown>} act */
 export function confirmFirst(title, intro, verb, act) {
   openForm({ title, intro, verb, danger: true, act: async () => void (await act()) });
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }

@@ -18,15 +18,15 @@ export function schemaFields(schema, under) {
     Object.entries(parent?.properties ?? {}).flatMap(([name, raw]) => {
       const node = resolve(raw);
       const key = `${path}.${name}`;
-      const label = plainWords(prefix + name);
-      if (node.properties) return walk(node, key, `${prefix}${name}: `);
+      const label = prefix + (raw.title ?? plainWords(name));
+      if (node.properties) return walk(node, key, `${label}: `);
       const more = {
         fallback: node.default ?? undefined,
         hint: node.description?.replaceAll("`", ""),
         required: !prefix && parent.required?.includes(name),
       };
       const item = resolve(node.items ?? node.prefixItems?.[0] ?? {});
-      if (node.enum) return choice(key, label, node.enum, more);
+      if (node.enum) return choice(key, label, node.enum, { ...more, wide: true });
       if (item.enum) return choices(key, label, item.enum, more);
       if (node.type === "boolean" && node.default === null) {
         return choice(

@@ -16,6 +16,9 @@ export const account = (lines) =>
     lines.map((line) => h("li", null, line)),
   );
 
+/** @param {Desk} desk @param {string} text */
+const readStatBlock = (desk, text) => desk.call("read-stat-block", { text, ruleset: desk.system?.name });
+
 /** "Goblin 3" is "A goblin" to players. A hero goes by name. @param {Json} values */
 function labelFor({ name = "", group }) {
   if (group === "party") return name;
@@ -37,7 +40,7 @@ export function newCreature(desk, at, start) {
       prose("block", "5e stat block", { blank: "Optional. Paste one to fill in senses, Perception and Stealth." }),
     ],
     async act({ block, ...typed }) {
-      const read = block ? await desk.call("read-stat-block", { text: block }) : undefined;
+      const read = block ? await readStatBlock(desk, block) : undefined;
       const token = { ...read?.token, ...typed, at };
       const id = desk.freshId(token.name ?? "creature");
       await desk.put("tokens", id, { ...token, label: token.label ?? (labelFor(token) || undefined) });
@@ -65,7 +68,7 @@ export function pasteStatBlock(desk, id) {
     verb: "Read it",
     fields: [prose("text", "Stat block", { required: true })],
     async act(values) {
-      const read = await desk.call("read-stat-block", values);
+      const read = await readStatBlock(desk, values.text);
       await adopt(desk, id, read.token);
       return read.account.length ? account(read.account) : undefined;
     },

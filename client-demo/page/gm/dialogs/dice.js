@@ -7,6 +7,7 @@ import { h } from "../../ui/dom.js";
 import { choice, choices, number, numbers, text, toggle } from "../../ui/fields.js";
 import { schemaFields } from "../../ui/schema.js";
 import { sheetView } from "../inspector/creature.js";
+import { systemFields } from "../system-fields.js";
 
 /** @import {Token} from "../../types.js" */
 /** @import {Desk} from "../desk.js" */
@@ -40,7 +41,7 @@ export function makeCheck(desk, token) {
       }),
       ...schemaFields(checks[name].params, `params.${name}`),
       numbers("faces", "Dice rolled at the table", { blank: "Roll for me", wide: true }),
-      ...(token.group ? [toggle("together", `For its whole group, ${token.group}`)] : []),
+      ...(token.group ? [toggle("together", `For everyone in “${token.group}”`)] : []),
     ],
     async act({ name, params, faces, together }) {
       const who = together ? { group: token.group } : { token: token.id };
@@ -104,6 +105,7 @@ export function makeNoise(desk, token) {
       choice("kind", "Kind", ["sound", "whisper", "speech", "spell"], { fallback: "sound" }),
       number("range", "Carries (ft)", { fallback: 60 }),
       text("text", "Those who hear it are told", { blank: "Optional", wide: true }),
+      ...systemFields(desk, "noise"),
     ],
     act: async (values) => void (await desk.send("noise", { token: token.id, ...values })),
   });

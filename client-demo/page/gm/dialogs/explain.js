@@ -46,7 +46,7 @@ export function explain(desk, observer, subject) {
     const chance = (what, odds) => (odds == null ? [] : { name: what, value: `${Math.round(odds * 100)}%` });
     const options = [
       toggle("lasting", "Keep a reveal up after it moves"),
-      ...(group ? [toggle("together", `For the whole group, ${group}`)] : []),
+      ...(group ? [toggle("together", `For everyone in “${group}”`)] : []),
     ];
     return [
       h(

@@ -69,10 +69,11 @@ async function send(desk, file, { width, side }, at, token) {
     refresh();
   };
   try {
-    const ruleset = desk.live ? desk.system?.name : undefined;
-    const isActor = file.name.startsWith("fvtt-Actor") || token;
-    const fields = { filename: file.name, width, ruleset: isActor ? ruleset : undefined };
-    const brought = await desk.client.upload(file, "import-file", fields, progress);
+    let brought = await desk.client.upload(file, "import-file", { filename: file.name, width }, progress);
+    // Only now is it known to be an actor, whose stats must suit this scene's rules. Reading one changes nothing.
+    if (brought.token && desk.live) {
+      brought = await desk.client.upload(file, "import-file", { filename: file.name, ruleset: desk.system?.name });
+    }
     const [scene] = brought.scenes;
     if (scene) {
       if (side) await desk.call("set-scene", { scene, grid: { size: side } });

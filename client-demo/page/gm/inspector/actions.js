@@ -1,6 +1,7 @@
 /** What the GM can have one creature, or several, do. */
 
 import { attacked, hid, searched } from "../../outcomes.js";
+import { tableRoll, withTableRoll } from "../../table-roll.js";
 import { groupOf, isHiding, titleOf } from "../../things.js";
 import { button, menu } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
@@ -13,15 +14,6 @@ import { aim } from "../tools/aim.js";
 
 /** @import {Json, Token} from "../../types.js" */
 /** @import {Desk} from "../desk.js" */
-
-/** Run a command with the roll typed at the table, if any, which is used up once it succeeds. @template T @param {(total?: number) => Promise<T>} run */
-async function withTableRoll(run) {
-  const box = /** @type {HTMLInputElement | null} */ (document.getElementById("table-roll"));
-  if (box && !box.validity.valid) throw new Error("The roll must be a whole number.");
-  const result = await run(box?.value ? box.valueAsNumber : undefined);
-  if (box) box.value = "";
-  return result;
-}
 
 /** @param {Desk} desk @param {Token} token */
 export function tokenActions(desk, token) {
@@ -38,11 +30,11 @@ export function tokenActions(desk, token) {
     const result = await withTableRoll((total) => desk.send("search", { token: id, total, ...more }));
     desk.tell(searched(desk.scene, id, result));
   };
-  /** @param {boolean} ranged */
-  const attack = (ranged) =>
+  /** @param {Json} [how] */
+  const attack = (how) =>
     aim(desk, "Click the target, or a spot to guess at", async (at, item) => {
       const mark = item?.kind === "tokens" ? { target: item.thing.id } : { at };
-      desk.tell(attacked(await desk.send("attack", { token: id, ranged, ...mark })));
+      desk.tell(attacked(await desk.send("attack", { token: id, ...how, ...mark })));
     });
   /** @param {string} prompt @param {(id: string) => unknown} act */
   const aimAtThing = (prompt, act) => () =>
@@ -59,7 +51,8 @@ export function tokenActions(desk, token) {
     isHiding(token) && button("hide", "Hide anew", () => hide()),
     button("search", "Search a spot", () => aim(desk, "Click the spot to search", (at) => search({ at }))),
     kin.length > 1 && button("search", "Search as a group", () => search({ group: true })),
-    button("sword", "Ranged attack", () => attack(true)),
+    button("sword", "Ranged attack", () => attack({ ranged: true })),
+    isHiding(token) && button("sword", "Ranged attack that misses", () => attack({ ranged: true, hit: false })),
     button(
       "pointer",
       "Point out a creature",
@@ -92,19 +85,13 @@ export function tokenActions(desk, token) {
         title: "Hide even in plain view, behind cover that the map does not show",
       }),
       button("search", "Search", () => search()),
-      button("sword", "Attack", () => attack(false)),
+      button("sword", "Attack", () => attack()),
       button("noise", "Noise", () => makeNoise(desk, token)),
       button("die", "Check", () => makeCheck(desk, token), {
         disabled: !Object.keys(desk.system?.checks ?? {}).length,
       }),
     ),
-    desk.system?.totals &&
-      h(
-        "label.row",
-        null,
-        h("span.grow.hint", null, "Total rolled at the table"),
-        h("input.total", { id: "table-roll", type: "number", placeholder: "Auto" }),
-      ),
+    desk.system?.totals && tableRoll(),
     h(
       ".row",
       null,

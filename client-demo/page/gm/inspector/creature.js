@@ -8,6 +8,7 @@ import { schemaFields } from "../../ui/schema.js";
 import { pasteStatBlock } from "../dialogs/creature.js";
 import { PICTURES } from "../dialogs/import.js";
 import { LIGHTS, patchFor, presetOf } from "../presets.js";
+import { systemFields } from "../system-fields.js";
 import { COVER, glowFields } from "./fixtures.js";
 
 /** @import {CharacterSheet} from "../../../client/protocol.js" */
@@ -82,7 +83,7 @@ export function creatureDetails(desk, token) {
     ]),
     fold("Senses", fields(SENSES, token, put)),
     fold("Name and picture", [
-      fields(IDENTITY, token, put),
+      fields([...IDENTITY, ...systemFields(desk, "tokens")], token, put),
       h(
         ".row",
         null,

@@ -4,6 +4,7 @@ import { groupOf, groupsOf, partyOf } from "../../things.js";
 import { button, fold, segments } from "../../ui/controls.js";
 import { choice, choices, fields, number, text, toggle, words } from "../../ui/fields.js";
 import { LIGHTS, patchFor, presetOf, WALLS } from "../presets.js";
+import { systemFields } from "../system-fields.js";
 
 /** @import {Item, Json, Wall} from "../../types.js" */
 /** @import {Presets} from "../presets.js" */
@@ -39,6 +40,7 @@ export function fixtureDetails(desk, { kind, thing }) {
       toggle("darkness", "Magical darkness"),
       toggle("daylight", "Counts as daylight"),
       toggle("through_walls", "Shines through walls"),
+      ...systemFields(desk, kind),
     ];
     return [presetChoice(LIGHTS, thing, put), fields(glowFields, thing, put), fold("More", fields(rare, thing, put))];
   }
@@ -58,6 +60,7 @@ export function fixtureDetails(desk, { kind, thing }) {
       COVER,
       choice("ambient", "Light", ["bright", "dim", "dark"], { blank: "As the scene" }),
       toggle("silence", "Silent"),
+      ...systemFields(desk, kind),
     ];
     return fields(specs, thing, put);
   }
@@ -69,7 +72,11 @@ export function fixtureDetails(desk, { kind, thing }) {
       : []),
     choices("known_to", "Known to", groupsOf(desk.scene)),
   ];
-  return [fields(specs, thing, put), revealButton(desk, thing.id), fold("More", fields([ELEVATION, TAGS], thing, put))];
+  return [
+    fields(specs, thing, put),
+    revealButton(desk, thing.id),
+    fold("More", fields([ELEVATION, TAGS, ...systemFields(desk, kind)], thing, put)),
+  ];
 }
 
 /** @param {Desk} desk @param {Wall} wall @param {Put} put */
@@ -107,7 +114,12 @@ function wallDetails(desk, wall, put) {
     fields([toggle("door", "Is a door")], wall, ({ door }) =>
       put(door ? { door: "closed" } : { door: null, secret: null }),
     ),
-    wall.door && fields([toggle("secret", "Secret"), ...(wall.secret ? [CONCEALMENT, NOTICE] : [])], wall, put),
+    wall.door &&
+      fields(
+        [toggle("secret", "Secret"), ...(wall.secret ? [CONCEALMENT, NOTICE, ...systemFields(desk, "walls")] : [])],
+        wall,
+        put,
+      ),
     wall.secret && revealButton(desk, wall.id),
     fold("More", fields(rare, wall, put)),
   ];

@@ -1,7 +1,7 @@
 /** The card for whatever is selected. */
 
 import { titleOf } from "../../things.js";
-import { button, iconButton } from "../../ui/controls.js";
+import { iconButton } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { gist } from "../panels/contents.js";
 import { groupActions, tokenActions } from "./actions.js";
@@ -27,19 +27,15 @@ export function inspector(desk) {
     return [tokenActions(desk, first.thing), creatureDetails(desk, first.thing)];
   };
   return h(
-    "section.inspector.plate.stack",
+    "section.inspector.stack",
     { key: desk.selection.join("\n"), "aria-label": "Selection" },
     h(
       "header.row",
       null,
       h(".grow", null, h("h2", null, title), h("small", null, note)),
+      iconButton("trash", "Delete", () => desk.removeSelected()),
       iconButton("close", "Deselect", () => desk.select([])),
     ),
     body(),
-    h(
-      "footer",
-      null,
-      button("trash", "Delete", () => desk.removeSelected(), { class: "quiet" }),
-    ),
   );
 }

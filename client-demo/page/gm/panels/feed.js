@@ -1,6 +1,7 @@
 /** What has just happened, newest first. */
 
 import { describe, isDetection } from "../../../client/wording.js";
+import { newestFirst } from "../../outcomes.js";
 import { inParty } from "../../things.js";
 import { button, empty, hint, segments } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
@@ -31,7 +32,7 @@ export class Feed {
       const time = Date.now() / 1000;
       const lines = describe(events, live.snapshot).map((line, i) => ({ ...line, time, key: `live ${live.seq}.${i}` }));
       if (events.some(({ type }) => type === "undone")) this.#recall(lines);
-      else this.#lines = [...lines.reverse(), ...this.#lines].slice(0, KEPT);
+      else this.#lines = [...newestFirst(lines), ...this.#lines].slice(0, KEPT);
     });
   }
 

@@ -1,6 +1,7 @@
 /** Happenings as sentences that open to their reasons, for the feed and the history. */
 
 import { describe, isDetection } from "../../../client/wording.js";
+import { newestFirst } from "../../outcomes.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 
@@ -44,7 +45,7 @@ export function retell(entries, scene) {
       command.map(({ event }) => /** @type {SceneEvent} */ (event)),
       scene,
     );
-    return lines.map((line, i) => ({ ...line, time, key: `${number}.${i}` })).reverse();
+    return newestFirst(lines).map((line, i) => ({ ...line, time, key: `${number}.${i}` }));
   });
 }
 

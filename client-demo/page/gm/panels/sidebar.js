@@ -2,6 +2,7 @@
 
 import { h } from "../../ui/dom.js";
 import { refresh } from "../../ui/refresh.js";
+import { inspector } from "../inspector/inspector.js";
 import { triggerList } from "../triggers/list.js";
 import { Awareness } from "./awareness.js";
 import { Contents } from "./contents.js";
@@ -15,6 +16,7 @@ export class Sidebar {
 
   /** @param {Desk} desk */
   constructor(desk) {
+    this.desk = desk;
     this.tabs = [
       { name: "Feed", panel: new Feed(desk) },
       { name: "Awareness", panel: new Awareness(desk) },
@@ -47,6 +49,7 @@ export class Sidebar {
       null,
       h(".tabs", { role: "tablist", onkeydown }, heads),
       h(".panel.stack", { role: "tabpanel", key: name, "aria-label": name }, panel.view()),
+      inspector(this.desk),
     );
   }
 }

@@ -15,5 +15,6 @@ export function aim(desk, prompt, act) {
       desk.use(desk.pointer);
     },
   });
-  desk.board.focus();
+  // The map may not be back on the page, or a dialog gone from it, until the next frame.
+  requestAnimationFrame(() => desk.board.focus());
 }

@@ -41,9 +41,9 @@ export class Builder {
     );
   }
 
-  /** @param {Point} point @param {Keys} keys */
+  /** @param {Point | undefined} point @param {Keys} keys */
   hover(point, keys) {
-    this.next = this.snap(point, keys);
+    this.next = point && this.snap(point, keys);
     this.desk.board.redraw();
   }
 

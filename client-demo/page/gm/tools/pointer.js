@@ -43,9 +43,9 @@ export class Pointer {
     return this.#plan && (() => this.#commit());
   }
 
-  /** @param {Point} point */
+  /** @param {Point | undefined} point */
   hover(point) {
-    const item = this.#under(point);
+    const item = point && this.#under(point);
     if (item?.thing === this.#hovered?.thing) return;
     this.#hovered = item;
     this.desk.board.element.classList.toggle("pointing", Boolean(item));

@@ -3,19 +3,30 @@
 import { describe, isDetection, nameOf } from "../../../client/wording.js";
 import { INK } from "../../map/pen.js";
 import { drawFinds } from "../../map/spotlight.js";
+import { listed } from "../../outcomes.js";
 import { titleOf } from "../../things.js";
 import { hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon, LEVEL_ICONS } from "../../ui/icons.js";
 import { Answer } from "../../ui/refresh.js";
 
-/** @import {Preview, SceneEvent} from "../../../client/protocol.js" */
+/** @import {Preview, SceneEvent, Shift} from "../../../client/protocol.js" */
 /** @import {Pen} from "../../map/pen.js" */
-/** @import {Json} from "../../types.js" */
+/** @import {Json, Scene} from "../../types.js" */
 /** @import {Desk} from "../desk.js" */
 
 const LINES = 5;
 const WOULD = { seen: "would see", located: "would locate", aware: "would lose track of", unaware: "would forget" };
+
+/** @param {Shift} shift */
+const verbOf = ({ level, was }) => (level === "aware" && was === "unaware" ? "would sense" : WOULD[level]);
+
+/** @param {Scene} scene @param {Shift[]} alike */
+function shiftLine(scene, alike) {
+  const [first] = alike;
+  const who = listed(alike.map(({ observer }) => titleOf(scene, observer)));
+  return h("li", null, icon(LEVEL_ICONS[first.level]), `${who} ${verbOf(first)} ${nameOf(scene, first.subject)}.`);
+}
 
 export class WhatIf {
   /** @type {Answer<Preview>} */
@@ -43,22 +54,27 @@ export class WhatIf {
     if (halted) pen.text("Halts here", /** @type {any} */ (at), { colour: INK.gold, plate: true, down: 16 });
   }
 
+  /** Changes of level that no find already tells of, gathered by subject and outcome. */
+  #shifts() {
+    const found = new Set(this.#events.filter(isDetection).map(({ subject }) => subject));
+    /** @type {Map<string, Shift[]>} */
+    const gathered = new Map();
+    for (const shift of this.#answer.value?.shifts ?? []) {
+      if (found.has(shift.subject)) continue;
+      const key = `${verbOf(shift)} ${shift.subject}`;
+      gathered.set(key, [...(gathered.get(key) ?? []), shift]);
+    }
+    return [...gathered.values()];
+  }
+
   card() {
     const { value, error } = this.#answer;
     if (!value && !error) return null;
     const { scene } = this.desk;
-    const finds = this.#events.filter(isDetection);
-    const shifts = (value?.shifts ?? []).filter(
-      ({ observer, subject }) => !finds.some((find) => find.observer === observer && find.subject === subject),
-    );
-    const lines = describe(this.#events, scene).map(({ text }) => h("li.find", null, icon("clue"), text));
-    for (const { observer, subject, level, was } of shifts.slice(0, LINES)) {
-      const verb = level === "aware" && was === "unaware" ? "would sense" : WOULD[level];
-      lines.push(
-        h("li", null, icon(LEVEL_ICONS[level]), `${titleOf(scene, observer)} ${verb} ${nameOf(scene, subject)}.`),
-      );
-    }
-    const more = lines.length + Math.max(0, shifts.length - LINES) - LINES;
+    const found = describe(this.#events, scene).map(({ text }) => h("li.find", null, icon("clue"), text));
+    const shifts = this.#shifts();
+    const lines = [...found, ...shifts.slice(0, LINES).map((alike) => shiftLine(scene, alike))];
+    const more = found.length + shifts.length - LINES;
     return h(
       "section.what-if.plate",
       { "aria-label": "What if", "aria-live": "polite" },

@@ -1,7 +1,7 @@
 /** What can set a trigger off: the words for each cause, and the fields that narrow it. */
 
 import { groupsOf, named, titleOf } from "../../things.js";
-import { choice, number, text } from "../../ui/fields.js";
+import { choice, number, plainWords, text } from "../../ui/fields.js";
 
 /** @import {Json, Scene} from "../../types.js" */
 
@@ -64,7 +64,7 @@ function subjectsFor(scene, event) {
 export function causeFields(scene, event) {
   const [who, what, zoned] = ["WHO", "WHAT", "ZONE"].map((word) => CAUSES[event].includes(word));
   const events = Object.keys(CAUSES).map(
-    (event) => /** @type {[string, string]} */ ([event, causeInWords(scene, { event })]),
+    (event) => /** @type {[string, string]} */ ([event, plainWords(causeInWords(scene, { event }))]),
   );
   const zones = named(scene, scene.zones);
   const groups = groupsOf(scene).map((group) => /** @type {[string, string]} */ ([group, group]));

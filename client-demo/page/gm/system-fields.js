@@ -1,0 +1,31 @@
+/** Fields of things and commands that only one rule system reads, and that are offered only under it. */
+
+import { choice, number, toggle } from "../ui/fields.js";
+
+/** @import {Field} from "../ui/fields.js" */
+/** @import {Desk} from "./desk.js" */
+
+const DICE = choice(
+  "dice",
+  "Found on",
+  [
+    ["d20", "d20"],
+    ["2d20", "2d20"],
+    ["d100", "d100"],
+  ],
+  { blank: "The usual dice" },
+);
+
+/** @type {Record<string, Record<string, Field[]> | undefined>} */
+const FIELDS = {
+  "perception-score": { tokens: [DICE], objects: [DICE], walls: [DICE] },
+  alacrity: {
+    zones: [number("rung", "Difficulty rung", { blank: "As the scene" })],
+    objects: [toggle("synergy", "Vigilance can catch it too")],
+  },
+  pf2e: { lights: [number("rank", "Darkness rank", { fallback: 0 })] },
+  "per-netbook": { noise: [number("loudness", "Decibels at 20 ft")] },
+};
+
+/** @param {Desk} desk @param {string} what A list of the scene, or a command. */
+export const systemFields = (desk, what) => FIELDS[desk.system?.name ?? ""]?.[what] ?? [];
