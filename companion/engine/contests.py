@@ -112,7 +112,7 @@ def credit(turn: Turn, subject: int, findings: Iterable[Finding], cause: str) ->
 def _verdict(turn: Turn, observer: int, subject: int, finding: Finding) -> int:
     stage, thing = turn.stage, turn.stage.things[subject]
     if not isinstance(thing, Token):
-        return Level.SEEN if finding.level >= Level.LOCATED else Level.UNAWARE
+        return Level.SEEN if finding.level >= Level.LOCATED else knowledge.WIPE
     view = stage.view(observer, subject)[1]
     verdict = verdict_of(view) if finding.level >= min(stage.system.spent_at, view.level) else finding.level
     if finding.level > view.level:

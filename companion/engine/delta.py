@@ -39,6 +39,7 @@ class Delta:
         tokens = self.changed.get("tokens", {})
         self.edited: set[str] = {id for id, change in tokens.items() if not only_moved(*change)}
         """Tokens that changed in more than their place."""
+        self.moved: set[str] = tokens.keys() - self.edited
 
     def row(self) -> Row:
         row = [entry(kind, key, after) for kind, table in self.changed.items() for key, (_, after) in table.items()]

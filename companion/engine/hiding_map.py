@@ -40,13 +40,20 @@ def hiding_map(turn: Turn, command: HidingMap) -> Json:
     answers = np.array([_against(turn, token, other, points) for other in observers]).reshape(len(observers), count)
     if totals:
         need = answers.max(axis=0, initial=_TOTALS.start)
-        safe, exposed, numbers = need == _TOTALS.start, need == _TOTALS.stop, need
+        safe, exposed = need == _TOTALS.start, need == _TOTALS.stop
+        numbers = np.maximum(need, _least_total(turn, token))
     else:
         chance = answers.prod(axis=0)
         safe, exposed, numbers = chance == 1, chance == 0, np.clip(np.rint(chance * 100), 1, 99)
     squares = numbers.astype(int).astype(object)
     squares[safe], squares[exposed] = "safe", "exposed"
     return {"kind": "total" if totals else "odds", "squares": squares.tolist()}
+
+
+def _least_total(turn: Turn, token: Token) -> int:
+    """The lowest Hide check that does not fail outright."""
+    creature, dice, hide = turn.stage.roller(token), KeyedDice(b"", ()), turn.stage.system.hide
+    return _TOTALS.start + bisect.bisect(_TOTALS, False, key=lambda n: not hide(creature, dice, n, None, None).failed)
 
 
 def _against(turn: Turn, token: Token, observer: Token, points: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -47,28 +47,21 @@ def _with_forced(
 ) -> tuple[Slots, Slots]:
     """Add the pairs that geometry does not know about. A pair may then appear twice, which is harmless."""
     stage = turn.stage
-    count = len(stage.space.facts)
-    everyone = np.arange(min(count, len(turn.scene.journal.ids)))
-    contesting = work.moved | heads.reinforced(stage, work, relit) if stage.system.counts_heads else work.moved
-    columns = work.columns | {slot for slot in work.moved if stage.special[slot] or stage.system.sees_motion}
-    blocks: list[tuple[Any, Any]] = []
-    if 2 * len(work.rows) > len(everyone):
-        observers, subjects = observers[:0], subjects[:0]
-        blocks.append((everyone, everyone))
-    else:
-        if work.rows:
-            blocks.append(([slot for slot in work.rows if slot < count], everyone))
-        if columns:
-            blocks.append((everyone, [slot for slot in columns if slot < count]))
-        if contesting and len(hidden := stage.hidden.nonzero()[0]):
-            blocks.append((list(contesting), hidden))
-    if not blocks:
+    count = min(len(stage.space.facts), len(turn.scene.journal.ids))
+    if 2 * len(work.rows) > count:
+        return np.divmod(np.arange(count * count), count)
+    parts = [(observers, subjects)]
+    columns = work.columns | {slot for slot in work.moved if stage.special[slot, slot] or stage.system.sees_motion}
+    parts += [(np.full(count, slot), np.arange(count)) for slot in work.rows if slot < count]
+    parts += [(np.arange(count), np.full(count, slot)) for slot in columns if slot < count]
+    # A contest turns on exact distance and on the zones stood in, which the facts do not hold.
+    for slot in work.moved | heads.reinforced(stage, work, relit) if stage.system.counts_heads else work.moved:
+        if len(contested := stage.special[slot].nonzero()[0]):
+            parts.append((np.full(len(contested), slot), contested))
+    if len(parts) == 1:
         return observers, subjects
-    pairs = [(np.array(rows, np.intp), np.array(columns, np.intp)) for rows, columns in blocks]
-    return (
-        np.concatenate([observers, *(rows.repeat(len(columns)) for rows, columns in pairs)]),
-        np.concatenate([subjects, *(columns[None].repeat(len(rows), 0).ravel() for rows, columns in pairs)]),
-    )
+    rows, columns_of_rows = zip(*parts, strict=True)
+    return np.concatenate(rows), np.concatenate(columns_of_rows)
 
 
 def _judge_pairs(turn: Turn, observers: Slots, subjects: Slots, work: Work) -> None:
@@ -78,7 +71,7 @@ def _judge_pairs(turn: Turn, observers: Slots, subjects: Slots, work: Work) -> N
     in_play = groups != 0
     allied = (groups == stage.groups[subjects]) & in_play
     verdicts[allied] = Level.SEEN
-    special = stage.special[subjects] & (in_play ^ allied)
+    special = stage.special[observers, subjects] & (in_play ^ allied)
     if not work.rows and all(_only_hides(turn, slot) for slot in work.columns):
         # A pair that had nothing and senses nothing still has nothing.
         special &= (verdicts | turn.scene.journal.cells[observers, subjects] & Level.LOCATED) != 0

@@ -167,6 +167,9 @@ def leave_play(turn: Turn, ids: Collection[str]) -> None:
     for slot in leaving:
         rows = cells[:, slot].nonzero()[0]
         write(turn, rows, np.full(len(rows), slot), np.full(len(rows), WIPE, np.uint8), {})
+        # An object is known or not, by the group, so a staged token keeps no level for one.
+        objects = (stage.hidden & (stage.groups == 0) & (cells[slot] != 0)).nonzero()[0].tolist()
+        write_pairs(turn, {(slot, other): WIPE for other in objects})
 
 
 def group_keys(tokens: Iterable[Token]) -> list[str]:

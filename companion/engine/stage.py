@@ -96,8 +96,8 @@ class Stage:
         self.held = np.zeros(0, np.bool_)
         self.hidden = np.zeros(0, np.bool_)
         """Hiders, objects and secret doors."""
-        self.special = np.zeros(0, np.bool_)
-        """Subjects that senses alone do not settle: the hidden, the pinned and the overridden."""
+        self.special = np.zeros((0, 0), np.bool_)
+        """Pairs that senses alone do not settle: the subject is pinned, overridden or hidden from the observer."""
 
     def rejudge(self, id: str) -> None:
         """Have every observer judge this subject again, though no table says why."""
@@ -199,9 +199,12 @@ class Stage:
         return Body(token.at, token.size, token.elevation, eye_height(token), cover, profile.eyes, ahead, light)
 
     def _grow(self, count: int) -> None:
-        for name in ("eyes", "looks", "groups", "held", "hidden", "special", "_own_light"):
+        for name in ("eyes", "looks", "groups", "held", "hidden", "_own_light"):
             array = getattr(self, name)
             setattr(self, name, np.pad(array, (0, count - len(array))))
+        self.special = np.pad(self.special, (0, count - len(self.special)))
+        for slot in self.things:
+            self._flag(slot)
 
     def _sync_header(self, header: Header, work: Work) -> list[int]:
         """Returns the slots that need a new profile."""
@@ -261,8 +264,9 @@ class Stage:
 
     def _flag(self, slot: int) -> None:
         tables, thing = self._journal.tables, self.things.get(slot)
-        hidden = thing is not None and (thing.id in tables["hides"] or not isinstance(thing, Token))
-        self.hidden[slot] = hidden
-        self.special[slot] = hidden or (
-            thing is not None and (thing.id in tables["pins"] or thing.id in tables["overrides"])
-        )
+        id = thing and thing.id
+        hiding, bound = tables["hides"].get(id), id in tables["pins"] or id in tables["overrides"]
+        self.hidden[slot] = hidden = thing is not None and (hiding is not None or not isinstance(thing, Token))
+        self.special[:, slot] = bound or (hidden and not (hiding and hiding.blown))
+        if hiding and not bound:
+            self.special[[tables["slots"][finder] for finder in hiding.spent], slot] = False

@@ -87,9 +87,8 @@ class Transaction:
     def commit(self, data: Json, undoable_as: str | None) -> Outcome:
         outcome, parts = Outcome(data), []
         for scene, turn in self.turns.items():
-            for notice in turn.notices:
-                if notice.event["type"] in _REMEMBERED:
-                    self._remember(scene, notice.event)
+            for event in [n.event for n in turn.notices if n.event["type"] in _REMEMBERED][-limits.HISTORY :]:
+                self._remember(scene, event)
             if scene.journal.stale.keys() <= {"play", "history"}:
                 scene.journal.stale.clear()
             records = scene.journal.take()

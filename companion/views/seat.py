@@ -11,7 +11,8 @@ from protocol.base import Json
 from protocol.commands import SceneCommand
 from protocol.scene import LISTS
 
-_GEOMETRY = {"header", "walls", "lights", "zones", "tokens", "memories"}
+_ROUTINE = {"tokens", "lights", "memories", "play", "history", "rolls", "tries", "pins", "peeks"}
+"""Tables whose changes reach a seat only as levels, memories, places and doors in line."""
 
 
 class SeatView:
@@ -29,7 +30,7 @@ class SeatView:
         self._awareness: Awareness = {}
         self._lines: list[list[tuple[str, int]]] = []
         self._doors: set[str] = set()
-        self._reread(self.vantage.known_ids(), doors=True)
+        self._reread(self.vantage.known_ids(), self._look_for_doors(), [])
 
     @classmethod
     def of_group(cls, scene: Scene, group: str) -> Self:
@@ -55,39 +56,60 @@ class SeatView:
         return access.redact(self.vantage, command, data)
 
     def update(self, delta: Delta) -> list[Json]:
-        scene, changed, events = self.scene, delta.changed, []
-        scene.stage.catch_up()
-        held = self.vantage.own
-        dirty = set(changed.get("tokens", ()))
-        recast = bool(delta.edited or "holders" in changed)
-        if recast and (vantage := Vantage(scene, self._tokens())).cast != self.vantage.cast:
+        changed, held = delta.changed, self.vantage.own
+        self.scene.stage.catch_up()
+        dirty, events = set(delta.edited), []
+        if not _ROUTINE.issuperset(changed) or delta.edited or "round" in changed.get("play", ()):
+            events = self._take_in(delta, dirty)
+        vantage = self.vantage
+        if delta.patches:
+            for id in vantage.own:
+                dirty.update(delta.shifts.get(id, ()))
+                if id not in self.scene.holders:  # Shifts are listed only for held tokens.
+                    dirty.update(vantage.known_ids(), *self.shown.values())
+        for (owner, id), (before, after) in changed.get("memories", {}).items():
+            if owner in vantage.own or owner in vantage.groups:
+                dirty.add(id)
+                if (before or after) and (before or after).kind == "walls":
+                    self._lines = []
+        changes = self._follow_moves(delta.moved - dirty)
+        walls = self._look_for_doors() | self._doors & changed.get("walls", {}).keys()
+        levels = self._reread(dirty, walls, changes) if dirty or walls else []
+        if changes:
+            events += thing_events(changes)
+        if delta.notices:
+            events += notices.for_seat(vantage, delta.notices, held)
+        return events + levels
+
+    def _take_in(self, delta: Delta, dirty: set[str]) -> list[Json]:
+        """Follow the rarer changes: of the seat's tokens, of the scene itself and of Hides."""
+        events, vantage = [], Vantage(self.scene, self._tokens())
+        if vantage.cast != self.vantage.cast:
             self.vantage = vantage
             dirty.update(vantage.known_ids(), *self.shown.values())
             gone = self._awareness.keys() - set(vantage.own)
             events += listing_events(self._awareness, {(o, s): None for o in gone for s in self._awareness[o]})
-        vantage = self.vantage
-        if "header" in changed or "round" in changed.get("play", ()):
+        if "header" in delta.changed or "play" in delta.changed:
             dirty.update(vantage.own)
             if (status := vantage.status()) != self._status:
                 self._status = status
                 events.append({"type": "scene-changed", "status": status})
-        for id in vantage.own:
-            dirty.update(delta.shifts.get(id, ()))
-        if delta.patches and any(id not in scene.holders for id in vantage.own):
-            dirty.update(vantage.known_ids(), *self.shown.values())
-        dirty.update(changed.get("hides", ()))
-        dirty.update(id for owner, id in changed.get("memories", ()) if owner in vantage.own or owner in vantage.groups)
-        if recast or "walls" in changed or "memories" in changed or "header" in changed:
-            self._lines = []
-        things, levels = self._reread(dirty, doors=recast or not _GEOMETRY.isdisjoint(changed))
-        return events + things + (notices.for_seat(vantage, delta.notices, held) if delta.notices else []) + levels
+        dirty.update(delta.changed.get("hides", ()))
+        self._lines = []
+        return events
 
-    def _reread(self, ids: set[str], doors: bool) -> tuple[list[Json], list[Json]]:
-        """Read these things again. Gives the events for the lists, and those for `awareness`."""
-        scene, vantage, shown = self.scene, self.vantage, self.shown
+    def _follow_moves(self, ids: set[str]) -> list[Change]:
+        """For tokens that only moved, and whose level did not change: a place that was known stays known."""
         changes: list[Change] = []
+        for id in ids:
+            if (entry := self.shown["tokens"].get(id)) and entry["level"] != "aware":
+                self._show(changes, "tokens", id, entry | {"at": list(self.scene.tokens[id].at)})
+        return changes
+
+    def _reread(self, ids: set[str], walls: set[str], changes: list[Change]) -> list[Json]:
+        """Read these things again, adding to `changes`. Gives the events for `awareness`."""
+        scene, vantage, shown = self.scene, self.vantage, self.shown
         wanted: dict[tuple[str, str], str] = {}
-        walls = self._look_for_doors() if doors else set()
         for id in ids:
             before, after = shown["tokens"].get(id), vantage.creature(id)
             self._show(changes, "tokens", id, after)
@@ -101,12 +123,11 @@ class SeatView:
                 walls.add(id)
         for id in walls:
             self._show(changes, "walls", id, vantage.door(id, id in self._doors))
-        levels = [
+        return [
             level_event(self._awareness, observer, subject, level, was)
             for (observer, subject), level in sorted(wanted.items())
             if (was := self._awareness.get(observer, {}).get(subject, "unaware")) != level
         ]
-        return thing_events(changes) if changes else [], levels
 
     def _show(self, changes: list[Change], kind: str, id: str, entry: Json | None) -> None:
         before = self.shown[kind].get(id)
@@ -118,11 +139,11 @@ class SeatView:
                 self.shown[kind][id] = entry
 
     def _look_for_doors(self) -> set[str]:
-        """Update which doors are in view. Gives those whose entries may have changed."""
+        """Update which doors are in view. Gives those that came or went."""
         vantage = self.vantage
         lines = [self.scene.stage.space.doors_in_line(slot) for slot in vantage.slots]
         if lines == self._lines and lines:
             return set()
         earlier, self._lines = self._doors, lines
         self._doors = {id for slot in vantage.slots for id in vantage.doors(slot)}
-        return earlier | self._doors
+        return earlier ^ self._doors

@@ -18,6 +18,11 @@ def test_the_map_gives_the_total_needed():
     assert table.do("hiding-map", **STRIP) == {"kind": "total", "squares": ["exposed", *[9] * 11, "safe", "safe"]}
 
 
+def test_the_map_asks_for_no_less_than_a_hide_check_needs():
+    table = Table(ruleset="dnd5e-2024", ambient="dim", tokens=[GUARD, ROGUE])
+    assert table.do("hiding-map", **STRIP)["squares"] == ["exposed", *[15] * 11, "safe", "safe"]
+
+
 def test_the_map_gives_odds_where_observers_roll():
     guards = [GUARD | {"id": id, "stats": {"perception": 10}} for id in "ab"]
     table = Table(ruleset="perception-score", ambient="dim", tokens=[*guards, ROGUE])
@@ -25,11 +30,12 @@ def test_the_map_gives_odds_where_observers_roll():
     assert table.do("hiding-map", **STRIP) == {"kind": "odds", "squares": ["exposed", *[56] * 11, "safe", "safe"]}
 
 
-@pytest.mark.parametrize("ruleset", ["perception-dc", "dnd5e-2024", "necrocarcerus"])
+@pytest.mark.parametrize("ruleset", ["perception-dc", "dnd5e-2014", "necrocarcerus"])
 def test_the_map_agrees_with_really_hiding_there(ruleset):
     things = Author(4, ruleset, groups=("watch", "watch")).things()
     del things["triggers"]
-    table = Table(ruleset=ruleset, ambient="dim", **things | {"tokens": [*things["tokens"], ROGUE]})
+    watchers = [token | {"bystander": False} for token in things["tokens"]]
+    table = Table(ruleset=ruleset, ambient="dim", **things | {"tokens": [*watchers, ROGUE]})
     squares = table.do("hiding-map", token="rogue", group="watch", origin=[0, 0], columns=6, rows=6, size=12.5)[
         "squares"
     ]

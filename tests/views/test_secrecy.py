@@ -1,0 +1,97 @@
+"""A player's frames depend only on what its tokens have perceived."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from companion.engine import knowledge
+from companion.server.access import ALLOWED
+from companion.views import notices
+from companion.views.vantage import Vantage
+from protocol import commands, queries
+from protocol.errors import Refusal
+from protocol.events import EVENTS
+from tests.games import SYSTEMS
+from tests.views.twins import Twins
+
+STEPS = 150
+
+# A new command or event fails these tests until it is listed, with a thought for who may use or see it.
+FROM_VIEWS = {
+    *("scene-changed", "things-changed", "things-removed", "token-moved", "door-changed"),
+    *("awareness-changed", "awareness-listed"),
+}
+RETOLD_TO_PLAYERS = {
+    *("hidden-creature-detected", "hidden-object-detected", "presence-sensed", "creature-hid", "creature-unhid"),
+    *("trap-sprung", "combat-started", "whisper", "custom"),
+}
+GM_ONLY = {
+    *("attack-made", "attempt-made", "perception-misread", "tailing-progressed"),
+    *("trigger-fired", "trigger-failed", "undone"),
+}
+PLAYERS_MAY_SEND = {
+    *("hello", "subscribe", "unsubscribe", "list-scenes", "list-systems"),
+    *("move", "hide", "unhide", "search", "attack", "noise", "point-out", "attempt", "sheet", "set-door"),
+}
+
+
+@pytest.mark.parametrize("ruleset", SYSTEMS)
+def test_two_games_look_the_same_to_the_player(ruleset):
+    compared = 0
+    for seed in range(3):
+        twins = Twins(ruleset, seed)
+        twins.play(STEPS)
+        compared += twins.compared
+        assert {"update", "outline", "scene-opened"} <= {frame["type"] for frame in twins.games[1].heard}
+    assert compared > 2 * STEPS
+
+
+def test_the_games_use_every_scene_command_and_reach_the_player_with_every_kind_of_event():
+    wanted = {model.model_fields["type"].default for model in (*commands.COMMANDS, *queries.COMMANDS)}
+    wanted_events = FROM_VIEWS | RETOLD_TO_PLAYERS - {"custom"}
+    for seed in range(100, 130):
+        twins = Twins(SYSTEMS[seed % 3], seed)
+        twins.play(STEPS)
+        events = {event["type"] for frame in twins.games[1].heard for event in frame.get("events", ())}
+        assert events.isdisjoint(GM_ONLY)
+        wanted -= twins.sent
+        wanted_events -= events
+        if not wanted and not wanted_events:
+            break
+    assert (wanted, wanted_events) == (set(), set())
+
+
+def test_every_event_and_command_has_a_decided_audience():
+    assert set(EVENTS) == FROM_VIEWS | RETOLD_TO_PLAYERS | GM_ONLY
+    assert set(notices.FOR_PLAYERS) == RETOLD_TO_PLAYERS
+    assert ALLOWED["player"] == PLAYERS_MAY_SEND
+
+
+def show_whether_the_hide_was_spotted(monkeypatch):
+    honest = Vantage._mine
+
+    def mine(self, token):
+        hiding = self.scene.hides.get(token.id)
+        return honest(self, token) | {"notice": len(hiding.finders) if hiding else 0}
+
+    monkeypatch.setattr(Vantage, "_mine", mine)
+
+
+def show_secret_doors(monkeypatch):
+    careless = SimpleNamespace(**vars(knowledge) | {"knows": lambda scene, group, id: True})
+    monkeypatch.setattr("companion.views.vantage.knowledge", careless)
+
+
+def tell_unknown_from_missing(monkeypatch):
+    def resolve(view, kind, name, what):
+        raise Refusal("forbidden" if view.vantage.scene.kind_of(name) else "not-found", "No.")
+
+    monkeypatch.setattr("companion.views.access._resolve", resolve)
+
+
+@pytest.mark.parametrize("plant", [show_whether_the_hide_was_spotted, show_secret_doors, tell_unknown_from_missing])
+def test_a_planted_leak_is_caught(plant, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError):
+        for seed in range(3):
+            Twins("perception-dc", seed).play(STEPS)
