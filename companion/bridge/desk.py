@@ -21,9 +21,6 @@ class Desk(Protocol):
 
     def record(self, outcome: Outcome) -> Json: ...
 
-    def imported(self, id: str) -> Json | None:
-        """The document that a file last gave for this scene."""
-
 
 class Level(NamedTuple):
     """One level of a Foundry scene. Before version 14 there is only one."""

@@ -4,6 +4,7 @@ A field changes only when Foundry changes it. So a sprung trap stays sprung, and
 too. The ledger is a table of the scene, so it is saved with the scene and outlasts any browser.
 """
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,12 @@ HEADER = ""
 
 _TABLE = "foundry"
 _FRAME = {"name", "width", "height", "grid", "ambient"}
+_FOUNDRY_ID = re.compile(r"[A-Za-z0-9]{16}(\.\d+)?")
+_MAKE = {
+    *("sight", "light", "sound", "move", "threshold", "one_way", "bottom", "top", "door", "secret"),
+    *("bright", "dim", "on", "angle", "facing", "darkness", "priority", "through_walls", "color"),
+    *("holes", "ambient", "size", "elevation", "conditions", "staged", "bystander"),
+}
 
 
 def read(scene: Scene) -> Mapping[str, Json]:
@@ -37,11 +44,15 @@ def write(desk: Desk, scene: Scene, entries: Mapping[str, Json | None]) -> None:
         desk.record(transaction.commit({}, None))
 
 
-def entries_of(document: Json) -> dict[str, Json]:
-    """The ledger for a scene that came from an exported file, so that the live scene can take over from it."""
-    header = Header.model_validate({key: value for key, value in document.items() if key not in LISTS})
-    things = (model.model_validate(thing) for kind, model in LISTS.items() for thing in document.get(kind, ()))
-    return {HEADER: header_entry(header), **{thing.id: entry(thing, header.ruleset) for thing in things}}
+def presumed(played: Any, ruleset: str) -> Json:
+    """An entry for a thing that came from a file: Foundry has the last word on its make, and the GM on the rest."""
+    return {key: value for key, value in entry(played, ruleset).items() if key in _MAKE}
+
+
+def inherited(scene: Scene) -> dict[str, Json]:
+    """The ledger for a scene that came from a file, where only its id tells that a thing is Foundry's."""
+    things = (thing for kind in LISTS if kind != "triggers" for thing in scene.tables[kind].values())
+    return {thing.id: presumed(thing, scene.header.ruleset) for thing in things if _FOUNDRY_ID.fullmatch(thing.id)}
 
 
 def header_entry(header: Header) -> Json:

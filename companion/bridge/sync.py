@@ -36,8 +36,8 @@ def open_levels(desk: Desk, command: FoundryOpen) -> Json:
 def sync(desk: Desk, command: FoundrySync) -> Json:
     levels = levels_of(desk, command.frame)
     for scene, _ in levels:
-        if not ledger.read(scene) and (document := desk.imported(scene.id)):
-            ledger.write(desk, scene, ledger.entries_of(document))
+        if not ledger.read(scene):
+            ledger.write(desk, scene, ledger.inherited(scene))
     readings = [_Reading(level, command) for level in levels]
     _take_stairs(desk, readings)
     result: Json = {"halts": [], "near": [], "account": [], "problems": []}
@@ -179,7 +179,7 @@ def _patch(scene: Scene, kind: str, thing: Thing, said: Json | None, says: Json)
     if played is None:
         return thing.plain()
     if said is None:
-        said = {"staged": True} if isinstance(played, Token) and played.staged else {}
+        said = ledger.presumed(played, scene.header.ruleset)
     fields = played.plain() if said == says else ledger.merged(said, says, played, scene.header.ruleset)
     if isinstance(thing, Token):
         fields["at"] = list(thing.at)

@@ -205,15 +205,30 @@ def test_a_chest_that_players_own_is_not_one_of_the_party(hall):
     assert hall.ask("history")["entries"] == []
 
 
-def test_the_live_scene_takes_over_from_its_exported_file(gm):
+def import_file(gm, document):
+    gm.ask("upload", offset=0, data=base64.b64encode(json.dumps(document).encode()).decode())
+    return gm.ask("import-file", filename="hall.json")["scenes"]
+
+
+@pytest.mark.parametrize("carried", [False, True], ids=["from Foundry's export", "from another server's"])
+def test_the_live_scene_takes_over_from_a_file(gm, carried):
     hall = Hall(gm)
-    exported = hall.frame | {"walls": worlds.hall_walls(), "tokens": [], "lights": []}
-    gm.ask("upload", offset=0, data=base64.b64encode(json.dumps(exported).encode()).decode())
-    assert gm.ask("import-file", filename="hall.json")["scenes"] == [hall.id]
-    hall.ask("put", walls=[{"id": "south", "sound": "open"}])
+    north, door, south = (wall | {"_id": wall["_id"].ljust(16, "0")} for wall in worlds.hall_walls())
+    assert import_file(gm, hall.frame | {"walls": [north, door, south | {"sight": 10}], "tokens": []}) == [hall.id]
+    trigger = {"id": "sixteenletters00", "when": {"event": "trap-sprung"}, "do": [{"type": "whisper", "text": "Oh"}]}
+    screen = {"id": "screen", "a": [0, 0], "b": [5, 0]}
+    hall.ask("put", walls=[{"id": door["_id"], "label": "A gate"}, screen], triggers=[trigger])
+    if carried:
+        document = hall.ask("export-scene")["document"]
+        hall.ask("delete-scene")
+        import_file(gm, document)
+
     assert hall.open() == {"scenes": [hall.id], "created": False}
-    hall.sync(whole=True, walls=worlds.hall_walls()[1:])
-    assert {id: wall.get("sound") for id, wall in hall.things("walls").items()} == {"door": None, "south": "open"}
+    hall.sync(whole=True, walls=[door, south])
+    walls = hall.things("walls")
+    assert list(walls) == [door["_id"], "screen", south["_id"]]
+    assert (walls[door["_id"]]["label"], walls[south["_id"]].get("sight", "blocks")) == ("A gate", "blocks")
+    assert list(hall.things("triggers")) == [trigger["id"]]
 
 
 def test_bad_commands_are_refused_with_their_cause(hall):
