@@ -11,7 +11,7 @@ from companion.facts import Lighting
 from companion.geometry import shapes
 from companion.geometry.kernels.world import LIGHT, UNIT
 from companion.geometry.rows import Values
-from companion.geometry.shapes import EMPTY, Rings, Shape, common, merged, without
+from companion.geometry.shapes import EMPTY, Rings, Shape, Workings, common, merged, without
 from companion.geometry.sources import Key
 from companion.geometry.space import Space
 from companion.geometry.walls import Box, overlap
@@ -64,13 +64,13 @@ class Glows:
         """By light id or carrier's slot."""
         return {key: self._shine(row) for key, row in self._space.sources.rows.items()}
 
-    def near(self, box: Box) -> list[Shine]:
-        """Those that could reach a box."""
+    def near(self, boxes: list[Box]) -> list[Shine]:
+        """Those that could reach any of some boxes."""
         table = self._space.memory.tables["sources"]
         x, y, reach = table["x"], table["y"], table["reach"]
-        apart = np.maximum(np.maximum(box[0] - x, x - box[2]), np.maximum(box[1] - y, y - box[3]))
-        shines = map(self._shine, np.flatnonzero((apart <= reach) & (reach > 0)).tolist())
-        return [shine for shine in shines if overlap(shine.box, box)]
+        left, top, right, bottom = np.array(boxes).T[:, :, None]
+        apart = np.maximum(np.maximum(left - x, x - right), np.maximum(top - y, y - bottom)).min(axis=0)
+        return [self._shine(row) for row in np.flatnonzero((apart <= reach) & (reach > 0)).tolist()]
 
     def _shine(self, index: int) -> Shine:
         tables, walls = self._space.memory.tables, self._space.walls
@@ -102,12 +102,13 @@ class Ground:
     space: Space
     frame: Shape
     shines: list[Shine]
+    workings: Workings
     _lit: dict[Lighting, Shape] = field(default_factory=dict)
 
     def prevailing(self, darkness: Shine) -> Shape:
         """Where a darkness is not overridden."""
         stronger = [light.whole for light in self.shines if not light.darkness and light.priority > darkness.priority]
-        return without(darkness.whole, merged(stronger))
+        return self.workings.do(without, darkness.whole, self.workings.merged(stronger))
 
     def restrict(self, shape: Shape, lightings: tuple[bool, ...]) -> Shape:
         """The part of a shape whose light is one of those wanted, of dark, dim and bright."""
@@ -120,7 +121,7 @@ class Ground:
             lit = without(self._at_least(Lighting.DIM), self._at_least(Lighting.BRIGHT))
         if dark:
             return without(shape, lit)
-        return shape if lit is self.frame else common(shape, lit)
+        return shape if lit is self.frame else self.workings.do(common, shape, lit)
 
     def _at_least(self, level: Lighting) -> Shape:
         if level not in self._lit:
@@ -132,7 +133,7 @@ class Ground:
                     pieces.append(
                         without(light.bright if level is Lighting.BRIGHT else light.whole, merged(overriding))
                     )
-            self._lit[level] = merged([piece for piece in pieces if piece is not EMPTY])
+            self._lit[level] = self.workings.merged([piece for piece in pieces if piece is not EMPTY])
         return self._lit[level]
 
     def _ambient(self, level: Lighting) -> Shape:

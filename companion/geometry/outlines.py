@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
@@ -16,15 +17,15 @@ import shapely
 from companion.facts import BEYOND, Grade, Lighting, Obscurement, lighting_of
 from companion.geometry import shapes
 from companion.geometry.body import Body, Eyes
-from companion.geometry.glows import Glows, Ground
+from companion.geometry.glows import Glows, Ground, Shine
 from companion.geometry.kernels.rays import Origin
 from companion.geometry.kernels.world import FOG, HAZE, SIGHT, UNIT
 from companion.geometry.rows import direction, units
-from companion.geometry.shapes import EMPTY, Shape, common, merged, without
+from companion.geometry.shapes import EMPTY, Shape, Workings, common, merged, without
 from companion.geometry.shapes import Rings as Rings
 from companion.geometry.sources import Key
 from companion.geometry.space import Space
-from companion.geometry.walls import Box
+from companion.geometry.walls import Box, overlap
 
 HORIZON = 1_000
 """How far an outline runs from its observer, in feet, until the scene's bounds are set."""
@@ -48,20 +49,29 @@ class _View:
     origin: Origin
     reach: float
     box: Box
+    whole: Shape
     parts: list[tuple[Shape, Obscurement]]
-    rims: dict[tuple[Obscurement, Spans], Shape] = field(default_factory=dict)
+    met: WeakKeyDictionary[Shine, bool] = field(default_factory=WeakKeyDictionary)
 
     @property
     def at(self) -> tuple[float, float]:
         return self.origin[0] / UNIT, self.origin[1] / UNIT
 
-    def within(self, part: Shape, spans: Spans) -> Shape:
-        """As much of a part as lies at these distances."""
-        pieces, radius = [], self.origin[3] / UNIT
-        for near, far in spans:
-            piece = part if far > 2 * self.reach else common(part, shapes.disc(*self.at, far + radius))
-            pieces.append(piece if near < 0 else without(piece, shapes.disc(*self.at, near + radius)))
-        return merged(pieces)
+    def meets(self, shine: Shine) -> bool:
+        """Whether a source reaches any of it."""
+        if shine not in self.met:
+            self.met[shine] = overlap(shine.box, self.box) and self.whole.intersects(shine.whole)
+        return self.met[shine]
+
+
+@dataclass
+class _Sight:
+    """The last outlines of some observers, and all that bore on them."""
+
+    edition: int
+    bearing: tuple[list[_View], list[Shine], list[Lighting], int]
+    workings: Workings
+    outlines: tuple[Rings, Rings]
 
 
 class Outliner:
@@ -72,7 +82,7 @@ class Outliner:
         self._glows = Glows(space)
         self._bounds: tuple[float, float] | None = None
         self._views: dict[int, _View] = {}
-        self._sights: dict[tuple[int, ...], tuple[object, object, tuple[Rings, Rings]]] = {}
+        self._sights: dict[tuple[int, ...], _Sight] = {}
         self._shines: tuple[int, dict[Key, dict[str, Rings]]] = (-1, {})
 
     def set_bounds(self, width: float, height: float) -> None:
@@ -95,21 +105,22 @@ class Outliner:
         if not views:
             return [], []
         known = self._sights.get(key)
-        if known is not None and known[0] == (space.edition, views):
-            return known[2]
-        shines = list(dict.fromkeys(shine for view in views for shine in self._glows.near(view.box)))
+        if known is not None and known.edition == space.edition and known.bearing[0] == views:
+            return known.outlines
+        near = self._glows.near([view.box for view in views]) if space.sources.rows else []
+        shines = [shine for shine in near if any(view.meets(shine) for view in views)]
         glares = [lighting_of(int(space.memory.tables["bodies"][slot]["glare"])) for slot in watchers]
         bearing = (views, shines, glares, int(space.memory.world["ambient"]))
-        if known is not None and known[1] == bearing:
-            outlines = known[2]
-        else:
-            boxes = np.array([view.box for view in views]) / UNIT
-            frame = shapely.box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
-            outlines = _draw(views, glares, Ground(space, frame, shines))
         if known is None and len(self._sights) >= _REMEMBERED:
             del self._sights[next(iter(self._sights))]
-        self._sights[key] = (space.edition, views), bearing, outlines
-        return outlines
+        if known is None or known.bearing != bearing:
+            boxes = np.array([view.box for view in views]) / UNIT
+            frame = shapely.box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
+            workings = Workings(known.workings if known else None)
+            outlines = _draw(views, glares, Ground(space, frame, shines, workings))
+            known = self._sights[key] = _Sight(0, bearing, workings, outlines)
+        known.edition = space.edition
+        return known.outlines
 
     def _view(self, slot: int) -> _View:
         space = self._space
@@ -132,7 +143,8 @@ class Outliner:
             seen = common(seen, shapely.box(left, top, right, bottom))
         if body.ahead is not None:
             seen = common(seen, shapes.sector(x, y, reach, direction(body.ahead), math.pi / 2 - 1e-8))
-        parts = []
+        whole, parts = seen, []
+        shapely.prepare(whole)
         for channel, obscurement in ((FOG, Obscurement.HEAVY), (HAZE, Obscurement.LIGHT)):
             if effect >> channel & 1:
                 parts.append((seen, obscurement))
@@ -143,7 +155,7 @@ class Outliner:
                 seen = common(seen, free)
         else:
             parts.append((seen, Obscurement.NONE))
-        return _View(key, 0, body.eyes, origin, reach, box, parts)
+        return _View(key, 0, body.eyes, origin, reach, box, whole, parts)
 
     def _limits(self, x: float, y: float) -> Box:
         """In feet. They depend on nothing that could be hidden."""
@@ -158,26 +170,25 @@ class Outliner:
 def _draw(views: list[_View], glares: list[Lighting], ground: Ground) -> tuple[Rings, Rings]:
     """Pieces that need the same light are merged before they are clipped to it, so that is done once for a party."""
     parts = [(view, *part) for view, glare in zip(views, glares, strict=True) for part in _shaded(view, glare, ground)]
-    unions: dict[tuple[int, ...], tuple[list[Shape], Shape]] = {}
-    outlines = []
+    workings, outlines = ground.workings, []
     for grade in (Grade.OBSCURED, Grade.CLEAR):
         needing: dict[Lightings, list[Shape]] = defaultdict(list)
         for view, part, obscurement, gloom in parts:
             for lightings, spans in _needs(view.eyes, grade, obscurement, gloom):
-                if all(part is not whole for whole, _ in view.parts):
-                    needing[lightings].append(view.within(part, spans))
-                    continue
-                if (obscurement, spans) not in view.rims:
-                    view.rims[obscurement, spans] = view.within(part, spans)
-                needing[lightings].append(view.rims[obscurement, spans])
-        pieces = []
-        for lightings, group in needing.items():
-            key = tuple(map(id, group))
-            if key not in unions:
-                unions[key] = group, merged(group)
-            pieces.append(ground.restrict(unions[key][1], lightings))
-        outlines.append(shapes.canonical(shapes.welded(pieces)))
+                needing[lightings].append(workings.do(_within, part, settings=(view.origin, view.reach, spans)))
+        pieces = [ground.restrict(workings.merged(group), lightings) for lightings, group in needing.items()]
+        outlines.append(workings.do(shapes.welded, *pieces))
     return outlines[0], outlines[1]
+
+
+def _within(part: Shape, origin: Origin, reach: float, spans: Spans) -> Shape:
+    """As much of a part as lies at these distances."""
+    x, y, _, radius = (length / UNIT for length in origin)
+    pieces = []
+    for near, far in spans:
+        piece = part if far > 2 * reach else common(part, shapes.disc(x, y, far + radius))
+        pieces.append(piece if near < 0 else without(piece, shapes.disc(x, y, near + radius)))
+    return merged(pieces)
 
 
 def _shaded(view: _View, glare: Lighting, ground: Ground) -> Iterator[tuple[Shape, Obscurement, Lighting]]:

@@ -1,7 +1,7 @@
 """Plane shapes in feet, and their canonical form."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -78,7 +78,7 @@ def solid(shape: Shape) -> Shape:
 
 def common(one: Shape, other: Shape) -> Shape:
     """The area that two shapes share."""
-    return solid(shapely.intersection(one, other))
+    return EMPTY if one is EMPTY or other is EMPTY else solid(shapely.intersection(one, other))
 
 
 def without(one: Shape, other: Shape) -> Shape:
@@ -88,7 +88,9 @@ def without(one: Shape, other: Shape) -> Shape:
 
 def merged(shapes: Sequence[Shape]) -> Shape:
     """The area of any of some shapes."""
-    return solid(shapely.union_all(shapes)) if len(shapes) > 1 else shapes[0] if shapes else EMPTY
+    if len(shapes) < 2:
+        return shapes[0] if shapes else EMPTY
+    return solid(shapely.union(*shapes) if len(shapes) == 2 else shapely.union_all(shapes))
 
 
 def box_of(shape: Shape) -> Box:
@@ -97,9 +99,39 @@ def box_of(shape: Shape) -> Box:
     return left * UNIT - 2, top * UNIT - 2, right * UNIT + 2, bottom * UNIT + 2
 
 
-def welded(pieces: Sequence[Shape]) -> Shape:
-    """Pieces as one shape, with no cracks where they abut."""
-    return shapely.buffer(merged(pieces), _WELD, join_style="mitre", mitre_limit=2)
+class Workings:
+    """The steps of one drawing, kept for the next, which mostly has the same pieces. Shapes are told apart by identity."""
+
+    def __init__(self, earlier: "Workings | None") -> None:
+        self._earlier = earlier._steps if earlier else {}
+        self._familiar = {id(shape) for inputs, _ in self._earlier.values() for shape in inputs}
+        self._steps: dict[object, tuple[Sequence[Shape], Any]] = {}
+
+    def do(self, step: Callable[..., Any], *inputs: Any, settings: tuple[Any, ...] = ()) -> Any:
+        """`step(*inputs, *settings)`, unless it has been done."""
+        key = (step, settings, *map(id, inputs))
+        self._steps[key] = self._steps.get(key) or self._earlier.get(key) or (inputs, step(*inputs, *settings))
+        return self._steps[key][1]
+
+    def merged(self, shapes: Sequence[Shape]) -> Shape:
+        """Those that were there last time are merged apart, so that one that keeps moving costs one step."""
+        if len(shapes) < 2:
+            return merged(shapes)
+        key = (_union, (), *map(id, shapes))
+        old = [shape for shape in shapes if id(shape) in self._familiar]
+        if key not in self._steps and key not in self._earlier and 1 < len(old) < len(shapes):
+            new = [shape for shape in shapes if id(shape) not in self._familiar]
+            self._steps[key] = shapes, _union(self.do(_union, *old), *new)
+        return self.do(_union, *shapes)
+
+
+def _union(*shapes: Shape) -> Shape:
+    return merged(shapes)
+
+
+def welded(*pieces: Shape) -> Rings:
+    """The rings of some pieces as one shape, with no cracks where they abut."""
+    return canonical(shapely.buffer(merged(pieces), _WELD, join_style="mitre", mitre_limit=2))
 
 
 def canonical(shape: Shape) -> Rings:

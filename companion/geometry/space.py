@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.facts import NOTHING, Cover
+from companion.facts import NOTHING
 from companion.geometry import rows
 from companion.geometry.body import Body
+from companion.geometry.doors import Doors
 from companion.geometry.kernels import changes, probes, sound
 from companion.geometry.kernels.changes import AFRESH
 from companion.geometry.kernels.world import LIGHT, MAX_REGIONS, MAX_TILES, RELIGHT, UNIT, Memory, Table
@@ -40,7 +41,8 @@ class Space:
         self._tiles: dict[int, tuple[int, int]] = {}
         self._tiles_used = MAX_TILES + 1
         self._changed = np.zeros((2, 0), np.intp)
-        self._doors_seen: dict[int, tuple[int, list[str], Table, list[tuple[str, int]]]] = {}
+        self._doors = Doors(memory.world, self.walls)
+        self._met = np.zeros((8, 3), np.int64)
         memory.reserve("regions", MAX_REGIONS)
         memory.reserve("tiles", self._tiles_used)
         memory.reserve("probes", 2)[probes.SPECK] = rows.body_row(_SPECK, -1, 0, MAX_TILES, 0)
@@ -84,7 +86,7 @@ class Space:
         if source or slot in self._carriers:
             self.edition += 1
         (self._carriers.add if source else self._carriers.discard)(slot)
-        self._doors_seen.pop(slot, None)
+        self._doors.traced.discard(slot)
         self._door_bodies.pop(slot, None)
         self._unsettled = True
         tables = self.memory.tables
@@ -107,7 +109,7 @@ class Space:
             raise KeyError(slot)
         changes.move(self._world, slot, round(at[0] * UNIT), round(at[1] * UNIT))
         self._unsettled = True
-        self._doors_seen.pop(slot, None)
+        self._doors.traced.discard(slot)
         if slot in self._carriers:
             self.edition += 1
 
@@ -140,8 +142,7 @@ class Space:
     def survey(self, observer: int, body: Body, points: NDArray[np.float64]) -> NDArray[np.int32]:
         """The facts if `body` stood at each point. If it is in the scene, at `body.at`, its light goes with it."""
         self.settle()
-        spots = np.full((len(points), 3), self._wall_row(body.wall), np.int64)
-        spots[:, :2] = rows.unit_points(points)
+        spots = rows.unit_points(points)
         glow = self._carried(body)
         if glow is None:
             return self._survey(observer, body, spots)
@@ -160,18 +161,7 @@ class Space:
     def doors_in_line(self, observer: int) -> list[tuple[str, int]]:
         """Each door, secret or not, to whose midpoint an observer has a line, with that point's facts. By id."""
         self.settle()
-        known = self._doors_seen.get(observer)
-        if known is not None and known[0] == self.edition:
-            return known[3]
-        ids, spots = self.walls.doors() if known is None else known[1:3]
-        seen: list[tuple[str, int]] = []
-        if ids and observer in self.bodies:
-            found = self._survey(observer, Body((0, 0), elevation=self.bodies[observer].elevation), spots)
-            in_line = np.flatnonzero(found & 3 != Cover.TOTAL.value)
-            ids, spots = [ids[index] for index in in_line.tolist()], spots[in_line]
-            seen = list(zip(ids, found[in_line].tolist(), strict=True))
-        self._doors_seen[observer] = (self.edition, ids, spots, seen)
-        return seen
+        return self._doors.in_line(observer, self.edition) if self._watches(observer) else []
 
     def sound_paths(self, at: Point, height: float, radius: float) -> NDArray[np.uint8]:
         """By slot: 1 if a sound gets there, 2 if only through a closed door that is not secret, and otherwise 0.
@@ -189,12 +179,14 @@ class Space:
         if slot not in self.bodies:
             raise KeyError(slot)
         self.settle()
-        ends, count = rows.unit_points(steps), 8
-        while True:
-            found = np.empty((count, 3), np.int64)
-            stopped, count = probes.obstacles(self._world, slot, ends, found)
-            if count <= len(found):
-                return stopped, [facts for _, _, facts in sorted(set(map(tuple, found[:count].tolist())))]
+        ends = np.array([round(feet * UNIT) for step in steps for feet in step], np.int64)
+        stopped, count = probes.obstacles(self._world, slot, ends, self._met)
+        if count > len(self._met):
+            self._met = np.zeros((count, 3), np.int64)
+            probes.obstacles(self._world, slot, ends, self._met)
+        if not count:
+            return stopped, []
+        return stopped, [facts for _, _, facts in sorted(set(map(tuple, self._met[:count].tolist())))]
 
     def zones_at(self, at: Point) -> list[str]:
         """The ids of the zones that hold a point, in order."""
@@ -208,6 +200,9 @@ class Space:
         self._unsettled = True
         self.edition += 1
 
+    def _watches(self, slot: int) -> bool:
+        return slot in self.bodies and self.bodies[slot].eyes is not None
+
     def _wall_row(self, id: str | None) -> int:
         return -1 if id is None else self.walls.rows.get(id, -1)
 
@@ -217,8 +212,8 @@ class Space:
 
     def _survey(self, observer: int, body: Body, spots: Table) -> NDArray[np.int32]:
         found = np.full(len(spots), NOTHING, np.int32)
-        if observer in self.bodies and self.bodies[observer].eyes is not None:
-            self.memory.tables["probes"][probes.SPARE] = rows.body_row(body, -1, 0, 0, 0)
+        if self._watches(observer):
+            self.memory.tables["probes"][probes.SPARE] = rows.body_row(body, self._wall_row(body.wall), 0, 0, 0)
             probes.survey(self._world, observer, spots, found)
         return found
 
@@ -236,7 +231,7 @@ class Space:
             shades = bool(changed["kind"][:, LIGHT].any())
             for left, top, right, bottom in set(map(tuple, boxes.tolist())):
                 changes.touch_box(self._world, left, top, right, bottom, shades)
-        self._doors_seen.clear()
+        self._doors.traced.clear()
         self.edition += 1
 
     def _room_for(self, slot: int, needed: int) -> int:

@@ -15,7 +15,7 @@ from protocol.scene import Light, Wall, Zone
 def warm_up() -> None:
     """Put a tiny scene through every kernel."""
     space = Space()
-    space.set_wall("wall", Wall.model_construct(id="wall", a=(5, -5), b=(5, 5)))
+    space.set_wall("wall", Wall.model_construct(id="wall", a=(5, -5), b=(5, 5), door="closed"))
     space.set_light("light", Light.model_construct(id="light", at=(0, 0), dim=5))
     space.set_zone("zone", Zone.model_construct(id="zone", polygon=((0, 0), (5, 0), (0, 5))))
     space.set_body(0, Body((0, 0), 5, eyes=Eyes((5,), np.ones((32, 5, 3), np.uint8), 5)))
@@ -24,6 +24,7 @@ def warm_up() -> None:
     space.survey(0, Body((0, 0)), np.zeros((1, 2)))
     space.sound_paths((0, 0), 0, 5)
     space.obstacles(0, [(2, 2)])
+    space.doors_in_line(0)
     space.zones_at((0, 0))
     tables, ring = space.memory.tables, np.zeros((0, 2))
     sweep(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1, 1, ring)

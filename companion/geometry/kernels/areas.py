@@ -25,12 +25,12 @@ def ground(w: World, x: int, y: int) -> tuple[int, int, int]:
     """The zones' effect, their cover and the ambient light at a point."""
     effect = cover = ambient = 0
     nodes, beam = zone_tree(w), (x, y, 0, 0, 0)
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         zone = zones(w)[nodes[leaf].item]
         if zone.effect | zone.cover | zone.ambient and _holds(w, zone, x, y):
             effect, cover, ambient = effect | zone.effect, max(cover, zone.cover), max(ambient, zone.ambient)
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return effect, cover, ambient if ambient else w.ambient
 
 
@@ -41,7 +41,7 @@ def entering(w: World, channel: int, x: int, y: int, spread: Spread, among: int)
         return 0
     entered = 0
     nodes, beam = edge_tree(w), (x, y, spread[0] - x, spread[1] - y, spread[2])
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0 and entered != among:
         edge = edges(w)[nodes[leaf].item]
         if edge.kind[channel]:
@@ -49,7 +49,7 @@ def entering(w: World, channel: int, x: int, y: int, spread: Spread, among: int)
                 px, py = point_of(spread, bit)
                 if (among & ~entered) >> bit & 1 and touches(edge, x, y, px, py):
                     entered |= 1 << bit
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return entered
 
 
@@ -58,10 +58,10 @@ def zones_at(w: World, x: int, y: int, found: Table) -> int:
     """List the zones that hold a point, and count them."""
     count = 0
     nodes, beam = zone_tree(w), (x, y, 0, 0, 0)
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         if _holds(w, zones(w)[nodes[leaf].item], x, y):
             found[count] = nodes[leaf].item
             count += 1
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return count

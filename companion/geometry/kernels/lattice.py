@@ -26,7 +26,7 @@ def extent(body: Row) -> int:
     return reach
 
 
-@inner
+@inline
 def off_wall(wall: Row, hand: int) -> tuple[int, int]:
     """The way from a wall to its face on the side that has this sign."""
     run_x, run_y = wall.bx - wall.ax, wall.by - wall.ay

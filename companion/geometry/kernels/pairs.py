@@ -24,6 +24,7 @@ from companion.geometry.kernels.world import BLOCKS, FOG, HAZE, SECTORS, SIGHT, 
 
 _NO_COVER, _HALF, _THREE_QUARTERS, _TOTAL = map(int, Cover)
 _HEAVY = int(Obscurement.HEAVY)
+_NEIGHBOURS = (0, 1, -1, 2, -2)
 _UNBANDED = NOTHING & ~(BEYOND << CENTRE_SHIFT)
 
 
@@ -39,15 +40,17 @@ def facing_tiles(w: World, observer: Row, subject: Row) -> tuple[int, int]:
 @inline
 def _sector(x: int, y: int) -> int:
     """Which of SECTORS slices of the compass holds a direction."""
-    slices = SECTORS // 4
-    return (x < 0) * slices + (y < 0) * 2 * slices + int(slices * abs(x) / (abs(x) + abs(y) + 1))
+    quarter = SECTORS / 4
+    turned = quarter * (1 + x / (abs(x) + abs(y) + 1))
+    return int(turned if y < 0 else SECTORS - turned) & SECTORS - 1
 
 
 @inline
 def look(w: World, observer: Row, sight: Row, subject: Row) -> int:
     """Find which of a subject's points are in line. Gives the tiles' masks, merged.
 
-    Indoors one wall hides most of what lies in a direction, so the last to do so is tried before any search.
+    Indoors one wall hides most of what lies in a direction, so the last to do so there, or nearly there, are tried before
+    any search.
     """
     origin = origin_of(observer)
     merged: int = 0
@@ -56,13 +59,16 @@ def look(w: World, observer: Row, sight: Row, subject: Row) -> int:
         tile = tiles(w)[index]
         spread, seen = (tile.x, tile.y, subject.step), tile.valid
         sector = _sector(tile.x - observer.x, tile.y - observer.y)
-        suspect = walls(w)[sight.blockers[sector]]
-        if kind_for(suspect, SIGHT, origin) == BLOCKS:
-            seen &= ~shadow(suspect, observer.x, observer.y, spread)
+        for offset in _NEIGHBOURS:
+            blocker = sight.blockers[sector + offset & SECTORS - 1] + 0
+            if blocker and kind_for(walls(w)[blocker], SIGHT, origin) == BLOCKS:
+                seen &= ~shadow(walls(w)[blocker], observer.x, observer.y, spread)
+                if not seen:
+                    break
         if seen:
             seen, blocker = fan(w, SIGHT, origin, spread, seen)
-            if blocker >= 0:
-                sight.blockers[sector] = blocker
+        if not seen and blocker > 0:
+            sight.blockers[sector] = blocker
         tile.seen = seen
         merged |= seen
     return merged

@@ -3,10 +3,10 @@
 import math
 
 from companion.facts import NOTHING
-from companion.geometry.kernels.jit import entry, inner
+from companion.geometry.kernels.jit import entry, inline, inner
 from companion.geometry.kernels.lattice import STANDOFF, glare_at, hand_of, off_wall, place, relight
 from companion.geometry.kernels.pairs import look, seen_facts, unseen_facts
-from companion.geometry.kernels.rays import kind_for, side, touches
+from companion.geometry.kernels.rays import CENTRE, kind_for, side, touches
 from companion.geometry.kernels.tree import seek
 from companion.geometry.kernels.world import (
     LIMITED,
@@ -26,6 +26,7 @@ from companion.geometry.kernels.world import (
 
 SPARE, SPECK = 0, 1
 """The rows of `probes`: any body that is being tried out, and a bare point."""
+OUT_OF_LINE = -1
 
 
 @inner
@@ -41,17 +42,43 @@ def _facts_of(w: World, slot: int, probe: Row) -> int:
 
 @entry
 def survey(w: World, slot: int, spots: Table, found: Table) -> None:
-    """The facts of the spare body at each of some rows of (x, y, its wall or -1). Source 0 is the light it carries."""
+    """The facts of the spare body at each of some spots. Source 0 is the light it carries."""
     observer, probe, lamp = bodies(w)[slot], probes(w)[SPARE], sources(w)[0]
     glare = observer.glare
     for index in range(len(spots)):
-        probe.x, probe.y, probe.wall = spots[index, 0], spots[index, 1], spots[index, 2]
+        probe.x, probe.y = spots[index, 0], spots[index, 1]
         lamp.x, lamp.y = probe.x, probe.y
         if lamp.reach or index == 0:
             observer.glare = glare_at(w, observer)
         place(w, probe)
         found[index] = _facts_of(w, slot, probe)
     observer.glare = glare
+
+
+@inline
+def _speck(w: World, observer: Row, x: int, y: int, off_x: int, off_y: int) -> Row:
+    """A bare point level with an observer, which is looked at and lit a little way off from where it is."""
+    probe = probes(w)[SPECK]
+    probe.x, probe.y, probe.z, probe.eye, probe.tiles, probe.points = x, y, observer.z, observer.z, 1, 1
+    tile = tiles(w)[probe.tile]
+    tile.x, tile.y, tile.valid = x + off_x, y + off_y, CENTRE
+    return probe
+
+
+@entry
+def watch_doors(w: World, slot: int, doors: Table, found: Table, traced: bool) -> bool:
+    """Update the facts of doors, given as rows of (x, y, wall). If `traced`, those out of line still are."""
+    observer, changed = bodies(w)[slot], False
+    for index in range(len(doors)):
+        if traced and found[index] == OUT_OF_LINE:
+            continue
+        wall = walls(w)[doors[index, 2]]
+        off_x, off_y = off_wall(wall, hand_of(wall, observer.x, observer.y))
+        probe = _speck(w, observer, doors[index, 0], doors[index, 1], off_x, off_y)
+        packed = _facts_of(w, slot, probe) if look(w, observer, eyes(w)[slot], probe) else OUT_OF_LINE
+        changed |= packed != found[index]
+        found[index] = packed
+    return changed
 
 
 @inner
@@ -68,35 +95,31 @@ def _contact(wall: Row, x0: int, y0: int, x1: int, y1: int) -> tuple[int, int]:
 @inner
 def _facts_of_contact(w: World, slot: int, wall: Row, x: int, y: int) -> int:
     """How a body sees a point of a wall. The point is drawn toward it too, to clear the other wall of a corner."""
-    observer, probe = bodies(w)[slot], probes(w)[SPECK]
-    probe.x, probe.y, probe.z, probe.eye = x, y, observer.z, observer.eye
-    place(w, probe)
+    observer = bodies(w)[slot]
     back_x, back_y = observer.x - x, observer.y - y
     pull = min(1.0, 4 * STANDOFF / max(1.0, math.sqrt(back_x * back_x + back_y * back_y)))
     off_x, off_y = off_wall(wall, hand_of(wall, observer.x, observer.y))
-    tile = tiles(w)[probe.tile]
-    tile.x, tile.y = x + off_x + round(back_x * pull), y + off_y + round(back_y * pull)
-    return _facts_of(w, slot, probe)
+    return _facts_of(w, slot, _speck(w, observer, x, y, off_x + round(back_x * pull), off_y + round(back_y * pull)))
 
 
 @entry
 def obstacles(w: World, slot: int, steps: Table, found: Table) -> tuple[int, int]:
-    """The first step of a walk that is stopped, and how often it meets a stopping wall.
+    """Given x and y for each step's end: the first step that is stopped, and how often a stopping wall is met.
 
     Lists (x, y, facts) of those meetings while there is room. A walk may cross one limited wall.
     """
     body = bodies(w)[slot]
-    stopped, count = len(steps), 0
+    stopped, count = len(steps) // 2, 0
     crossed, crossed_x, crossed_y = -1, 0, 0
     x0, y0 = body.x, body.y
-    for step in range(len(steps)):
-        x1, y1 = steps[step, 0], steps[step, 1]
+    for step in range(len(steps) // 2):
+        x1, y1 = steps[2 * step], steps[2 * step + 1]
         nodes, beam = wall_tree(w), (x0, y0, x1 - x0, y1 - y0, 0)
         for sweep in range(2):  # first find the nearest limited wall, which is free
-            leaf = seek(nodes, 0, beam)
+            leaf = seek(nodes, -1, beam)
             while leaf >= 0:
                 wall = walls(w)[nodes[leaf].item]
-                leaf = seek(nodes, leaf + 1, beam)
+                leaf = seek(nodes, leaf, beam)
                 kind = kind_for(wall, MOVE, (x0, y0, body.eye, body.radius))
                 if kind == OPEN or not touches(wall, x0, y0, x1, y1) or touches(wall, x0, y0, x0, y0):
                     continue

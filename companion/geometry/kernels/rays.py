@@ -172,7 +172,7 @@ def fan(w: World, channel: int, origin: Origin, spread: Spread, alive: int) -> t
     x, y = origin[0], origin[1]
     nodes, beam = wall_tree(w), (x, y, spread[0] - x, spread[1] - y, spread[2])
     once = 0
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         index = nodes[leaf].item + 0
         wall = walls(w)[index]
@@ -185,5 +185,5 @@ def fan(w: World, channel: int, origin: Origin, spread: Spread, alive: int) -> t
             once |= hit
         if not alive:
             return 0, index if kind == BLOCKS else -1
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return alive, -1

@@ -35,11 +35,11 @@ def _doors_on(w: World, origin: Origin, leg: tuple[int, int, int, int], detour: 
         return _STOPPED
     door = limited = -1
     nodes, beam = wall_tree(w), (x0, y0, x1 - x0, y1 - y0, 0)
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         index = nodes[leaf].item + 0
         wall = walls(w)[index]
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
         kind = kind_for(wall, SOUND, origin)
         if kind == OPEN or not touches(wall, x0, y0, x1, y1) or not (detour or side(wall, x0, y0)):
             continue

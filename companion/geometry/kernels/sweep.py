@@ -51,11 +51,11 @@ def _spot(view: View, slope: float, depth: float) -> tuple[float, float]:
 
 @inner
 def _wedge(view: View, stop: Line, first: float, last: float) -> Beam:
-    """A beam that holds everything in front of a line, between two slopes."""
+    """A beam that holds everything in front of a line, between two slopes of one sign, which fixes its heading."""
     x0, y0 = _spot(view, first, 1 / max(_at(stop, first), 5e-10))
     x1, y1 = _spot(view, last, 1 / max(_at(stop, last), 5e-10))
     pad = int(max(abs(x1 - x0), abs(y1 - y0)) / 2) + 3
-    return view[0][0], view[0][1], int((x0 + x1) / 2), int((y0 + y1) / 2), pad
+    return view[0][0], view[0][1], math.floor((x0 + x1) / 2), math.floor((y0 + y1) / 2), pad
 
 
 @inner
@@ -64,7 +64,7 @@ def _stop(nodes: Table, walls: Table, view: View, slope: float, reach: int) -> t
     stop, end = (1 / reach, 0.0), 1.0
     first, first_end, limited = (0.0, 0.0), 1.0, -1
     beam = _wedge(view, stop, slope, slope)
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         index = nodes[leaf].item + 0
         wall = walls[index]
@@ -79,7 +79,7 @@ def _stop(nodes: Table, walls: Table, view: View, slope: float, reach: int) -> t
         if kind != OPEN and _at(line, slope) > _at(stop, slope):
             stop, end = line, high
             beam = _wedge(view, stop, slope, slope)
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return stop, end
 
 
@@ -89,7 +89,7 @@ def _next_change(nodes: Table, walls: Table, view: View, stop: Line, slope: floa
     if stop[1] < 0:
         end = max(slope, min(end, (1 / reach - stop[0]) / stop[1]))
     beam = _wedge(view, stop, slope, end)
-    leaf = seek(nodes, 0, beam)
+    leaf = seek(nodes, -1, beam)
     while leaf >= 0:
         wall = walls[nodes[leaf].item]
         low, high, line = _project(wall, view)
@@ -104,7 +104,7 @@ def _next_change(nodes: Table, walls: Table, view: View, stop: Line, slope: floa
             if sooner < end:
                 end = sooner
                 beam = _wedge(view, stop, slope, end)
-        leaf = seek(nodes, leaf + 1, beam)
+        leaf = seek(nodes, leaf, beam)
     return end
 
 
@@ -129,7 +129,7 @@ def sweep(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, 
         view = (origin, channel, cos, sin)
         slope, before = -1.0, (0.0, 0.0)
         while slope < 1 - 8 * _NUDGE:
-            probe = slope + 4 * _NUDGE
+            probe = (slope + 4 * _NUDGE) or _NUDGE
             stop, end = _stop(nodes, walls, view, probe, reach)
             if slope == -1:
                 count = _emit(ring, count, view, stop, slope + margin * _NUDGE, margin)
@@ -140,7 +140,9 @@ def sweep(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, 
                 if abs(step) > _NUDGE:
                     count = _emit(ring, count, view, stop, edge, margin)
             before = stop
-            slope = _next_change(nodes, walls, view, stop, probe, min(end, slope + _STRIDE, 1.0), reach)
+            slope = _next_change(
+                nodes, walls, view, stop, probe, min(end, slope + _STRIDE, 1.0 if probe > 0 else 0.0), reach
+            )
         count = _emit(ring, count, view, before, min(slope, 1 - margin * _NUDGE), margin)
     return count
 

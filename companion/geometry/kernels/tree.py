@@ -1,14 +1,23 @@
 """Trees of bounding boxes. Unlike a grid's, their size does not depend on how long or far apart things are.
 
-Nodes lie in depth-first order, and each knows the node after its subtree, so a search needs no stack and one tree may
-simply follow another in the same table.
+For each quarter of the compass that a beam may head into, a node knows its nearer child and the node that comes after
+its subtree. So a search needs no stack, meets near things first, and runs on into the next tree in the same table.
 """
 
-from companion.geometry.kernels.jit import entry, inline
+import numpy as np
+
+from companion.geometry.kernels.jit import entry, inline, inner
 from companion.geometry.kernels.world import Row, Table
 
 Beam = tuple[int, int, int, int, int]
 """A segment, as its start and its run, swept by a square of this half width."""
+_Box = tuple[int, int, int, int]
+
+_FAR = 1 << 40
+_NOWHERE = (_FAR, _FAR, -_FAR, -_FAR)
+_SHARES = (1, 21, 32, 43, 63)
+"""Where a split is tried, in 64ths. The outer two peel a map's border away from what it surrounds."""
+_FEW = 8
 
 
 @inline
@@ -18,61 +27,105 @@ def frame(node: Row, left: int, top: int, right: int, bottom: int) -> None:
     node.half_x, node.half_y = right - node.x, bottom - node.y
 
 
+@inline
+def _grown(box: _Box, boxes: Table, row: int) -> _Box:
+    left, top, right, bottom = box
+    return min(left, boxes[row, 0]), min(top, boxes[row, 1]), max(right, boxes[row, 2]), max(bottom, boxes[row, 3])
+
+
+@inline
+def _cost(box: _Box, count: int) -> int:
+    """A ray meets a box about as often as its perimeter is long."""
+    return count * (box[2] - box[0] + box[3] - box[1])
+
+
+@inner
+def _best_split(boxes: Table, first: int, last: int) -> tuple[int, int]:
+    """An axis, and twice the coordinate at which to part some boxes by their middles."""
+    best, least = (0, _FAR), 1 << 62
+    for axis in range(2):
+        low, high = _FAR, -_FAR
+        for row in range(first, last):
+            middle = boxes[row, axis] + boxes[row, axis + 2]
+            low, high = min(low, middle), max(high, middle)
+        for share in _SHARES:
+            if low == high or (last - first <= _FEW and share != 32):
+                continue
+            pivot = low + (high - low) * share // 64
+            before, after, count = _NOWHERE, _NOWHERE, 0
+            for row in range(first, last):
+                if boxes[row, axis] + boxes[row, axis + 2] <= pivot:
+                    before, count = _grown(before, boxes, row), count + 1
+                else:
+                    after = _grown(after, boxes, row)
+            cost = _cost(before, count) + _cost(after, last - first - count)
+            if cost < least:
+                best, least = (axis, pivot), cost
+    return best
+
+
 @entry
 def plant(nodes: Table, start: int, boxes: Table) -> None:
     """Build a tree in 2n - 1 nodes from `start`, over n rows of (left, top, right, bottom, item). Reorders them."""
-    nodes[start].item, nodes[start].skip = 0, len(boxes)
-    for index in range(start, start + 2 * len(boxes) - 1):
+    end = start + 2 * len(boxes) - 1
+    nodes[start].x, nodes[start].y = 0, len(boxes)
+    for heading in range(4):
+        nodes[start].skip[heading] = end
+    for index in range(start, end):
         node = nodes[index]
-        first, last = node.item, node.skip  # until it is built, a node holds its range of rows
-        left = top = low_x = low_y = 1 << 40
-        right = bottom = high_x = high_y = -left
+        first, last = node.x, node.y  # until it is built, a node holds its range of rows
+        left, top, right, bottom = _NOWHERE
         for row in range(first, last):
-            x0, y0, x1, y1 = boxes[row, 0], boxes[row, 1], boxes[row, 2], boxes[row, 3]
-            left, top, right, bottom = min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)
-            low_x, high_x = min(low_x, x0 + x1), max(high_x, x0 + x1)
-            low_y, high_y = min(low_y, y0 + y1), max(high_y, y0 + y1)
+            left, top, right, bottom = _grown((left, top, right, bottom), boxes, row)
         frame(node, left, top, right, bottom)
-        node.skip = index + 2 * (last - first) - 1
         if last - first == 1:
             node.item = boxes[first, 4]
             continue
-        axis, pivot = (0, low_x + high_x) if high_x - low_x > high_y - low_y else (1, low_y + high_y)
+        axis, pivot = _best_split(boxes, first, last)
         middle = first + 0
         for row in range(first, last):
-            if 2 * (boxes[row, axis] + boxes[row, axis + 2]) < pivot:
+            if boxes[row, axis] + boxes[row, axis + 2] <= pivot:
                 for column in range(5):
                     boxes[row, column], boxes[middle, column] = boxes[middle, column], boxes[row, column]
                 middle += 1
-        if middle == first:
+        if middle == last:
             middle = (first + last) // 2
         node.item = -1
-        near, far = nodes[index + 1], nodes[index + 2 * (middle - first)]
-        near.item, near.skip, far.item, far.skip = first, middle, middle, last
+        low, high = index + 1, index + 2 * (middle - first)
+        nodes[low].x, nodes[low].y, nodes[high].x, nodes[high].y = first, middle, middle, last
+        for heading in range(4):
+            near, far = (high, low) if heading >> axis & 1 else (low, high)
+            node.enter[heading], nodes[near].skip[heading], nodes[far].skip[heading] = near, far, node.skip[heading]
 
 
 @inline
 def meets(node: Row, beam: Beam) -> bool:
-    """Whether a beam touches a node's box."""
+    """Whether a beam touches a node's box, or is within a unit of it."""
     x, y, run_x, run_y, pad = beam
-    off_x, off_y, half_x, half_y = node.x - x, node.y - y, node.half_x + pad, node.half_y + pad
-    touches: bool = (
-        (abs(2 * off_x - run_x) <= 2 * half_x + abs(run_x))
-        & (abs(2 * off_y - run_y) <= 2 * half_y + abs(run_y))
-        & (abs(run_x * off_y - run_y * off_x) <= abs(run_x) * half_y + abs(run_y) * half_x)
-    )
+    size_x, size_y = abs(run_x), abs(run_y)
+    # Whatever depends on the beam alone is kept together, so that it is worked out once for a whole search.
+    room_x = node.half_x + (pad + (size_x + 1 >> 1)) - abs(node.x - (x + (run_x >> 1)))
+    room_y = node.half_y + (pad + (size_y + 1 >> 1)) - abs(node.y - (y + (run_y >> 1)))
+    aside = abs(run_x * node.y - run_y * node.x - (run_x * y - run_y * x))
+    room = size_x * node.half_y + size_y * node.half_x + (size_x + size_y) * pad - aside
+    touches: bool = room_x | room_y | room >= 0
     return touches
 
 
 @inline
-def seek(nodes: Table, index: int, beam: Beam) -> int:
-    """The next leaf from this node on that a beam touches, or -1."""
+def seek(nodes: Table, leaf: int, beam: Beam) -> int:
+    """The leaf that a beam touches after this one, where -1 stands for both the start and the end.
+
+    The beam may shrink between calls, as long as it heads the same way.
+    """
+    heading = np.uint32((beam[2] < 0) + 2 * (beam[3] < 0))  # unsigned indices are not checked for wrapping round
+    index = np.uint32(0 if leaf < 0 else nodes[leaf].skip[heading])
     while index < len(nodes):
         node = nodes[index]
         if not meets(node, beam):
-            index = node.skip
+            index = np.uint32(node.skip[heading])
         elif node.item >= 0:
-            return index
+            return np.int64(index)  # type: ignore[return-value]
         else:
-            index += 1
+            index = np.uint32(node.enter[heading])
     return -1

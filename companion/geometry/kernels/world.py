@@ -34,7 +34,7 @@ PLACED, RELIGHT, MOVED, TINTED, DAZZLED = 1, 2, 4, 8, 16
 
 MAX_TILES = 49
 MAX_REGIONS = 24
-SECTORS = 32
+SECTORS = 64
 
 
 def _record(integers: str, *others: Any) -> np.dtype[Any]:
@@ -45,7 +45,7 @@ def _narrow(names: str) -> list[tuple[str, type]]:
     return [(name, np.int32) for name in names.split()]
 
 
-NODE = _record("", *_narrow("x y half_x half_y skip item"))
+NODE = _record("", *_narrow("x y half_x half_y item"), ("enter", np.int32, 4), ("skip", np.int32, 4))
 WALL = _record(
     "",
     *_narrow("ax ay bx by"),
