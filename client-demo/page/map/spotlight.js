@@ -15,9 +15,10 @@ export function drawFinds(pen, events, dash) {
   const radius = Math.max(12, pen.camera.zoom * 3.4);
   for (const { at, observer_at } of events.filter(isDetection)) {
     if (!at) continue;
-    pen.stroke([observer_at, at], `${INK.gold}c0`, 1.5, dash);
+    pen.stroke([observer_at, at], `${INK.night}90`, 5);
+    pen.stroke([observer_at, at], INK.gold, 2, dash);
     pen.disc(observer_at, 3, { fill: INK.gold });
-    pen.disc(at, radius, { fill: `${INK.gold}28`, edge: INK.gold, dash });
+    pen.disc(at, radius, { fill: `${INK.gold}40`, edge: INK.gold, width: 2, dash });
   }
 }
 

@@ -34,6 +34,7 @@ const CAUSES = {
   "things-removed": "WHAT is deleted",
   "scene-changed": "the scene’s settings change",
 };
+const OF_CREATURES = ["hidden-creature-detected", "attack-made", "presence-sensed", "tailing-progressed"];
 const WITH_LEVEL = ["hidden-creature-detected", "hidden-object-detected", "awareness-changed", "came-within"];
 
 /** A cause as a clause, such as "anyone in party enters the hall". @param {Scene} scene @param {Json} when */
@@ -56,7 +57,7 @@ function subjectsFor(scene, event) {
   if (event === "door-changed") return doors;
   if (event === "trap-sprung") return scene.objects;
   if (event === "hidden-object-detected") return [...scene.objects, ...doors.filter((door) => door.secret)];
-  if (event === "hidden-creature-detected" || event === "attack-made") return scene.tokens;
+  if (OF_CREATURES.includes(event)) return scene.tokens;
   return [...scene.tokens, ...scene.objects, ...doors, ...(event === "came-within" ? scene.lights : [])];
 }
 

@@ -1,0 +1,132 @@
+"""A page as a person uses it, and the scene that the tests play on."""
+
+import time
+
+from playwright.sync_api import expect
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+WHOLE_SCENE = (0, 0, 120, 60)
+
+
+def ambush(id):
+    """Two bright rooms with a shut door between them. The party is west of it, and two goblins hide to the east."""
+    goblin = {"group": "raiders", "cover": "three-quarters", "stats": {"passive": 5}}
+    return {
+        "id": id,
+        "name": "The hall",
+        "width": 120,
+        "height": 60,
+        "walls": [
+            {"id": "north-wall", "a": [60, 0], "b": [60, 25]},
+            {"id": "gate", "a": [60, 25], "b": [60, 30], "door": "closed"},
+            {"id": "south-wall", "a": [60, 30], "b": [60, 50]},
+            {"id": "bookcase", "a": [60, 50], "b": [60, 60], "door": "closed", "secret": True, "concealment": 30},
+        ],
+        "lights": [{"id": "brazier", "at": [107.5, 52.5], "bright": 5, "dim": 10}],
+        "zones": [{"id": "threshold", "name": "Threshold", "polygon": [[50, 35], [60, 35], [60, 45], [50, 45]]}],
+        "tokens": [
+            {"id": "mira", "name": "Mira", "at": [52.5, 27.5], "group": "party", "stats": {"passive": 15}},
+            {"id": "bram", "name": "Bram", "at": [47.5, 27.5], "group": "party", "stats": {"passive": 8}},
+            {**goblin, "id": "snikt", "name": "Snikt", "label": "A goblin", "at": [82.5, 27.5], "hide": 12},
+            {**goblin, "id": "vexil", "name": "Vexil", "label": "An archer", "at": [97.5, 27.5], "hide": 40},
+        ],
+        "objects": [{"id": "oubliette", "kind": "trap", "label": "A pitfall", "at": [92.5, 12.5], "concealment": 40}],
+    }
+
+
+def eventually(check, seconds=15):
+    """Wait for what `check` gives to be true, and return it."""
+    deadline = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.03)
+    return value
+
+
+class Screen:
+    """One device. It keeps everything that the server sent it, and every fault of the page."""
+
+    def __init__(self, browser, link, **device):
+        self.page = browser.new_context(**(device or LAPTOP), reduced_motion="reduce").new_page()
+        self.page.set_default_timeout(15_000)
+        self.frames, self.requests, self.faults = [], [], []
+        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)))
+        self.page.on("request", lambda request: self.requests.append(request))
+        self.page.on("pageerror", lambda error: self.faults.append(error.stack))
+        self.page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
+        self.page.goto(link)
+        self.map = self.page.get_by_role("application")
+        self.dialog = self.page.get_by_role("dialog").last
+        self.card = self.page.get_by_role("region", name="Selection")
+        self.log = self.page.get_by_role("log")
+
+    def ready(self):
+        expect(self.map).to_be_visible()
+        self.settle()
+        return self
+
+    def settle(self):
+        """Let the page lay itself out and then draw."""
+        for _ in range(3):
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def fill(self, label, text, within=None):
+        field = (within or self.dialog).get_by_label(label, exact=True)
+        field.fill(text)
+        field.blur()
+
+    def choose(self, label, option, within=None):
+        (within or self.dialog).get_by_label(label, exact=True).select_option(label=option)
+
+    def pixel(self, x, y, framed=WHOLE_SCENE):
+        """Where a place is on screen, while the map is fitted to the rectangle `framed`."""
+        box, (left, top, right, bottom) = self.map.bounding_box(), framed
+        margin = 128 if box["width"] > 700 else 20
+        zoom = min((box["width"] - margin) / (right - left), (box["height"] - 20) / (bottom - top))
+        return (
+            box["x"] + box["width"] / 2 + (x - (left + right) / 2) * zoom,
+            box["y"] + box["height"] / 2 + (y - (top + bottom) / 2) * zoom,
+        )
+
+    def click(self, x, y, framed=WHOLE_SCENE, **options):
+        self.page.mouse.click(*self.pixel(x, y, framed), **options)
+        self.settle()
+
+    def drag(self, start, *places, framed=WHOLE_SCENE, drop=True):
+        self.page.mouse.move(*self.pixel(*start, framed))
+        self.page.mouse.down()
+        for place in places:
+            self.page.mouse.move(*self.pixel(*place, framed), steps=6)
+        if drop:
+            self.page.mouse.up()
+
+    def ground(self, x, y, framed=WHOLE_SCENE):
+        """The red, green, blue and alpha of the ground at a place."""
+        self.settle()
+        return self.page.locator("canvas").first.evaluate(
+            """(canvas, [x, y]) => {
+                const { left, top } = canvas.getBoundingClientRect();
+                return [...canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data];
+            }""",
+            self.pixel(x, y, framed),
+        )
+
+    def drop(self, name, data, type="", at=(400, 300)):
+        """Drop a file on the page, as from the desktop."""
+        self.page.evaluate(
+            """([name, bytes, type, [clientX, clientY]]) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
+                const event = new DragEvent("drop", { dataTransfer, clientX, clientY, bubbles: true });
+                document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+            }""",
+            [name, list(data), type, at],
+        )
