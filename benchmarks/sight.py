@@ -18,7 +18,7 @@ import shapely
 from benchmarks import maps
 from companion.geometry.body import Body, Eyes
 from companion.geometry.kernels.pairs import look
-from companion.geometry.kernels.world import UNIT, Table, World, bodies, eyes
+from companion.geometry.kernels.world import UNIT, Table, bodies, eyes
 from companion.geometry.space import Space
 from protocol.scene import Document, Wall
 
@@ -31,7 +31,8 @@ GRAZE = 0.005
 Result = tuple[str, str, str, bool]
 
 
-def _look_at_all(w: World, seen: Table) -> None:
+def _look_at_all(handle: Table, seen: Table) -> None:
+    w = handle[0]
     for one in range(w.slots):
         for other in range(w.slots):
             if one != other:
@@ -88,7 +89,7 @@ def compare(document: Document) -> tuple[float, float, float]:
     space.settle()
     count, tables = len(document.tokens), space.memory.tables
     seen = np.zeros((count, count), np.int64)
-    work = partial(look_at_all, space.memory.world, seen)
+    work = partial(look_at_all, space.memory.handle, seen)
     ours = _least(work, 30, before=lambda: tables["eyes"]["blockers"].fill(0))  # forget the last run's walls
 
     people = tables["bodies"][:count]
@@ -100,11 +101,12 @@ def compare(document: Document) -> tuple[float, float, float]:
     starts, hidden = centres[one] / UNIT, seen[one, other] >> bit & 1 == 0
 
     ends = np.array([(wall.a, wall.b) for wall in walls], float)
-    rays, obstacles = shapely.linestrings(np.stack((starts, stops), 1)), shapely.multilinestrings(ends)
+    rays: Any = shapely.linestrings(np.stack((starts, stops), 1))
+    obstacles = shapely.multilinestrings(ends)
     shapely.prepare(obstacles)
     corners = shapely.multipoints(ends.reshape(-1, 2))
 
-    def agrees(answers: Table) -> bool:
+    def agrees(answers: Any) -> bool:
         differing = rays[answers != hidden]
         gaps = shapely.distance(differing, corners), shapely.distance(shapely.boundary(differing), obstacles)
         return len(differing) < len(rays) / 20 and bool((np.minimum(*gaps) < GRAZE).all())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from companion.geometry.kernels import probes
-from companion.geometry.kernels.world import Table, World
+from companion.geometry.kernels.world import Table
 from companion.geometry.walls import Walls
 
 
@@ -21,10 +21,10 @@ class _Watch:
 class Doors:
     """A list stays the very same object until its contents change."""
 
-    def __init__(self, world: World, walls: Walls) -> None:
+    def __init__(self, handle: Table, walls: Walls) -> None:
         self.traced: set[int] = set()
         """The observers whose lines still hold, so that only the light on those doors can have changed."""
-        self._world, self._walls = world, walls
+        self._handle, self._walls = handle, walls
         self._watches: dict[int, _Watch] = {}
 
     def in_line(self, observer: int, edition: int) -> list[tuple[str, int]]:
@@ -35,7 +35,7 @@ class Doors:
         ids, spots = self._walls.doors()
         if watch is None or watch.ids is not ids:
             watch = self._watches[observer] = _Watch(ids, np.full(len(ids), probes.OUT_OF_LINE, np.int32))
-        if probes.watch_doors(self._world, observer, spots, watch.found, traced):
+        if probes.watch_doors(self._handle, observer, spots, watch.found, traced):
             in_line = (watch.found != probes.OUT_OF_LINE).nonzero()[0].tolist()
             watch.listed = [(ids[index], watch.found.item(index)) for index in in_line]
         watch.edition = edition

@@ -218,7 +218,7 @@ def _needs(eyes: Eyes, grade: Grade, obscurement: Obscurement, gloom: Lighting) 
     needs = []
     for lightings in sorted({tuple(row) for row in passing.tolist() if any(row)}):
         spans, band = [], 0
-        for enough, run in groupby((passing >= lightings).all(axis=1).tolist()):
+        for enough, run in groupby(all(row >= lightings) for row in passing):
             first, band = band, band + len(list(run))
             if enough and ends[first] < math.inf:
                 spans.append((ends[first], ends[band]))

@@ -29,11 +29,14 @@ _CIRCLE = _FINE_CIRCLE[:-1:4]
 
 
 def swept(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, margin: int) -> Shape:
-    """What rays from an origin reach, within a square of this half width."""
-    count = 512
+    """What rays from an origin reach, within a square of this half width.
+
+    Each place adds its own fraction to the margin: clipping is several times slower where edges coincide.
+    """
+    count, hairs = 512, margin + (origin[0] * 7919 + origin[1] * 104729) % 1009 / 1100
     while True:
         ring = np.empty((count, 2))
-        count = sweep(nodes, walls, channel, origin, reach, margin, ring)
+        count = sweep(nodes, walls, channel, origin, reach, hairs, ring)
         if count <= len(ring):
             polygon = shapely.polygons(ring[:count])
             return polygon if shapely.is_valid(polygon) else shapely.make_valid(polygon, method="structure")
@@ -100,7 +103,7 @@ def box_of(shape: Shape) -> Box:
 
 
 class Workings:
-    """The steps of one drawing, kept for the next, which mostly has the same pieces. Shapes are told apart by identity."""
+    """The steps of one drawing, kept for the next, which mostly has the very same pieces."""
 
     def __init__(self, earlier: "Workings | None") -> None:
         self._earlier = earlier._steps if earlier else {}
@@ -131,7 +134,9 @@ def _union(*shapes: Shape) -> Shape:
 
 def welded(*pieces: Shape) -> Rings:
     """The rings of some pieces as one shape, with no cracks where they abut."""
-    return canonical(shapely.buffer(merged(pieces), _WELD, join_style="mitre", mitre_limit=2))
+    with np.errstate(divide="ignore", invalid="ignore"):  # a spike's sides have no mitre, and GEOS then bevels it
+        whole = shapely.buffer(merged(pieces), _WELD, join_style="mitre", mitre_limit=2)
+    return canonical(whole)
 
 
 def canonical(shape: Shape) -> Rings:

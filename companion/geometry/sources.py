@@ -24,9 +24,9 @@ class Sources:
 
     def put(self, key: Key, values: Values | None) -> int:
         """Set or remove a source, marking what it lit and lights. Gives its row, or 0."""
-        world, row = self._memory.world, self.rows.get(key, 0)
+        handle, row = self._memory.handle, self.rows.get(key, 0)
         if row:
-            changes.touch_source(world, row)
+            changes.touch_source(handle, row)
         if values is None:
             if row:
                 self._free.append(self.rows.pop(key))
@@ -35,7 +35,7 @@ class Sources:
         if not row:
             row = self.rows[key] = self._free.pop() if self._free else len(self.rows) + 1
         self.write(row, values)
-        changes.touch_source(world, row)
+        changes.touch_source(handle, row)
         return row
 
     def write(self, row: int, values: Values | None) -> None:

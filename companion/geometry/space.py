@@ -34,14 +34,14 @@ class Space:
         """As they were last set. Only the table knows where they have moved since."""
         self.edition = 0
         """Rises when anything changes that could alter another's view of the ground: a wall, a zone or any light."""
-        self._world = memory.world
+        self._world, self._handle = memory.world, memory.handle
         self._unsettled = False
         self._carriers: set[int] = set()
         self._door_bodies: dict[int, str] = {}
         self._tiles: dict[int, tuple[int, int]] = {}
         self._tiles_used = MAX_TILES + 1
         self._changed = np.zeros((2, 0), np.intp)
-        self._doors = Doors(memory.world, self.walls)
+        self._doors = Doors(memory.handle, self.walls)
         self._met = np.zeros((8, 3), np.int64)
         memory.reserve("regions", MAX_REGIONS)
         memory.reserve("tiles", self._tiles_used)
@@ -73,7 +73,7 @@ class Space:
             self.zones.areas[id] = new
         for area in (old, new):
             if area is not None and area.matters:
-                changes.touch_box(self._world, *area.box, False)
+                changes.touch_box(self._handle, *area.box, False)
         self.zones.stale = True
         self._alter()
 
@@ -107,7 +107,7 @@ class Space:
         """Change only a body's place."""
         if slot not in self.bodies:
             raise KeyError(slot)
-        changes.move(self._world, slot, round(at[0] * UNIT), round(at[1] * UNIT))
+        changes.move(self._handle, slot, round(at[0] * UNIT), round(at[1] * UNIT))
         self._unsettled = True
         self._doors.traced.discard(slot)
         if slot in self._carriers:
@@ -117,12 +117,12 @@ class Space:
         """Update `facts`. Gives the observers and subjects of the pairs that differ from the last time, in order."""
         self.settle()
         changed = self._changed
-        count, row = changes.refresh(self._world, 0, changed)
+        count, row = changes.refresh(self._handle, 0, changed)
         if not row:
             return (changed[0, :count].copy(), changed[1, :count].copy()) if count else (_NO_PAIRS, _NO_PAIRS)
         parts = [changed[:, :count].copy()]
         while row:
-            count, row = changes.refresh(self._world, row, changed)
+            count, row = changes.refresh(self._handle, row, changed)
             parts.append(changed[:, :count].copy())
         observers, subjects = np.concatenate(parts, axis=1)
         return observers, subjects
@@ -135,7 +135,7 @@ class Space:
                 self._flush_walls()
             if self.zones.stale:
                 self.zones.flush()
-            changes.settle(self._world)
+            changes.settle(self._handle)
 
     # Questions.
 
@@ -171,7 +171,7 @@ class Space:
         self.settle()
         paths = np.zeros(len(self.facts), np.uint8)
         reach = rows.units(min(radius, rows.FARTHEST))
-        sound.sound_paths(self._world, rows.units(at[0]), rows.units(at[1]), rows.units(height), reach, paths)
+        sound.sound_paths(self._handle, rows.units(at[0]), rows.units(at[1]), rows.units(height), reach, paths)
         return paths
 
     def obstacles(self, slot: int, steps: Sequence[Point]) -> tuple[int, list[int]]:
@@ -180,10 +180,10 @@ class Space:
             raise KeyError(slot)
         self.settle()
         ends = np.array([round(feet * UNIT) for step in steps for feet in step], np.int64)
-        stopped, count = probes.obstacles(self._world, slot, ends, self._met)
+        stopped, count = probes.obstacles(self._handle, slot, ends, self._met)
         if count > len(self._met):
             self._met = np.zeros((count, 3), np.int64)
-            probes.obstacles(self._world, slot, ends, self._met)
+            probes.obstacles(self._handle, slot, ends, self._met)
         if not count:
             return stopped, []
         return stopped, [facts for _, _, facts in sorted(set(map(tuple, self._met[:count].tolist())))]
@@ -214,7 +214,7 @@ class Space:
         found = np.full(len(spots), NOTHING, np.int32)
         if self._watches(observer):
             self.memory.tables["probes"][probes.SPARE] = rows.body_row(body, self._wall_row(body.wall), 0, 0, 0)
-            probes.survey(self._world, observer, spots, found)
+            probes.survey(self._handle, observer, spots, found)
         return found
 
     def _flush_walls(self) -> None:
@@ -230,7 +230,7 @@ class Space:
         else:
             shades = bool(changed["kind"][:, LIGHT].any())
             for left, top, right, bottom in set(map(tuple, boxes.tolist())):
-                changes.touch_box(self._world, left, top, right, bottom, shades)
+                changes.touch_box(self._handle, left, top, right, bottom, shades)
         self._doors.traced.clear()
         self.edition += 1
 

@@ -27,7 +27,7 @@ def warm_up() -> None:
     space.doors_in_line(0)
     space.zones_at((0, 0))
     tables, ring = space.memory.tables, np.zeros((0, 2))
-    sweep(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1, 1, ring)
+    sweep(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1, 1.0, ring)
     tidy(ring, 0)
 
 

@@ -95,5 +95,5 @@ class Zones:
         """The zones that hold a point, in order of id."""
         if not self._ids:
             return []
-        count = areas.zones_at(self._memory.world, units(point[0]), units(point[1]), self._found)
+        count = areas.zones_at(self._memory.handle, units(point[0]), units(point[1]), self._found)
         return sorted(self._ids[row] for row in self._found[:count].tolist()) if count else []

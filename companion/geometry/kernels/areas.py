@@ -54,8 +54,9 @@ def entering(w: World, channel: int, x: int, y: int, spread: Spread, among: int)
 
 
 @entry
-def zones_at(w: World, x: int, y: int, found: Table) -> int:
+def zones_at(handle: Table, x: int, y: int, found: Table) -> int:
     """List the zones that hold a point, and count them."""
+    w = handle[0]
     count = 0
     nodes, beam = zone_tree(w), (x, y, 0, 0, 0)
     leaf = seek(nodes, -1, beam)

@@ -58,14 +58,16 @@ def _stir(w: World, source: Row) -> None:
 
 
 @entry
-def touch_source(w: World, index: int) -> None:
+def touch_source(handle: Table, index: int) -> None:
     """Mark what a source bears on. Called before it changes, and after."""
+    w = handle[0]
     _stir(w, sources(w)[index])
 
 
 @entry
-def touch_box(w: World, left: int, top: int, right: int, bottom: int, shades: bool) -> None:
+def touch_box(handle: Table, left: int, top: int, right: int, bottom: int, shades: bool) -> None:
     """Mark what a wall or zone in this box bears on. `shades` says that it may stop light."""
+    w = handle[0]
     _note_region(w, left, top, right, bottom)
     for slot in range(w.slots):
         body = bodies(w)[slot]
@@ -80,8 +82,9 @@ def touch_box(w: World, left: int, top: int, right: int, bottom: int, shades: bo
 
 
 @entry
-def move(w: World, slot: int, x: int, y: int) -> None:
+def move(handle: Table, slot: int, x: int, y: int) -> None:
     """Put a body, and the light that it carries, somewhere else."""
+    w = handle[0]
     body = bodies(w)[slot]
     body.x, body.y = x, y
     body.owed |= AFRESH
@@ -93,8 +96,9 @@ def move(w: World, slot: int, x: int, y: int) -> None:
 
 
 @entry
-def settle(w: World) -> None:
+def settle(handle: Table) -> None:
     """Bring every body's points and light up to date."""
+    w = handle[0]
     for slot in range(w.slots):
         body = bodies(w)[slot]
         if body.present and body.owed & PLACED:
@@ -140,11 +144,12 @@ def _updated(w: World, one: int, other: int, pair: int) -> int:
 
 
 @entry
-def refresh(w: World, start: int, changed: Table) -> tuple[int, int]:
+def refresh(handle: Table, start: int, changed: Table) -> tuple[int, int]:
     """Update the rows from `start` on, listing changed pairs while there is room.
 
     Gives how many it listed, and the row to go on from, which is 0 once all are done.
     """
+    w = handle[0]
     count = stale = 0
     for slot in range(w.slots):
         if bodies(w)[slot].owed & (MOVED | TINTED):

@@ -49,15 +49,15 @@ def _sector(x: int, y: int) -> int:
 def look(w: World, observer: Row, sight: Row, subject: Row) -> int:
     """Find which of a subject's points are in line. Gives the tiles' masks, merged.
 
-    Indoors one wall hides most of what lies in a direction, so the last to do so there, or nearly there, are tried before
-    any search.
+    Indoors one wall hides most of what lies in a direction, so those that last did, there or nearby, are tried first.
     """
     origin = origin_of(observer)
     merged: int = 0
     first, last = facing_tiles(w, observer, subject)
     for index in range(first, last):
         tile = tiles(w)[index]
-        spread, seen = (tile.x, tile.y, subject.step), tile.valid
+        spread = (tile.x, tile.y, subject.step)
+        seen: int = tile.valid
         sector = _sector(tile.x - observer.x, tile.y - observer.y)
         for offset in _NEIGHBOURS:
             blocker = sight.blockers[sector + offset & SECTORS - 1] + 0

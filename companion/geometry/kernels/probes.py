@@ -41,8 +41,9 @@ def _facts_of(w: World, slot: int, probe: Row) -> int:
 
 
 @entry
-def survey(w: World, slot: int, spots: Table, found: Table) -> None:
+def survey(handle: Table, slot: int, spots: Table, found: Table) -> None:
     """The facts of the spare body at each of some spots. Source 0 is the light it carries."""
+    w = handle[0]
     observer, probe, lamp = bodies(w)[slot], probes(w)[SPARE], sources(w)[0]
     glare = observer.glare
     for index in range(len(spots)):
@@ -66,8 +67,9 @@ def _speck(w: World, observer: Row, x: int, y: int, off_x: int, off_y: int) -> R
 
 
 @entry
-def watch_doors(w: World, slot: int, doors: Table, found: Table, traced: bool) -> bool:
+def watch_doors(handle: Table, slot: int, doors: Table, found: Table, traced: bool) -> bool:
     """Update the facts of doors, given as rows of (x, y, wall). If `traced`, those out of line still are."""
+    w = handle[0]
     observer, changed = bodies(w)[slot], False
     for index in range(len(doors)):
         if traced and found[index] == OUT_OF_LINE:
@@ -103,11 +105,12 @@ def _facts_of_contact(w: World, slot: int, wall: Row, x: int, y: int) -> int:
 
 
 @entry
-def obstacles(w: World, slot: int, steps: Table, found: Table) -> tuple[int, int]:
+def obstacles(handle: Table, slot: int, steps: Table, found: Table) -> tuple[int, int]:
     """Given x and y for each step's end: the first step that is stopped, and how often a stopping wall is met.
 
     Lists (x, y, facts) of those meetings while there is room. A walk may cross one limited wall.
     """
+    w = handle[0]
     body = bodies(w)[slot]
     stopped, count = len(steps) // 2, 0
     crossed, crossed_x, crossed_y = -1, 0, 0

@@ -73,8 +73,9 @@ def carries(w: World, origin: Origin, x: int, y: int, doors: int) -> bool:
 
 
 @entry
-def sound_paths(w: World, x: int, y: int, height: int, radius: int, paths: Table) -> None:
+def sound_paths(handle: Table, x: int, y: int, height: int, radius: int, paths: Table) -> None:
     """Mark each body in range with 1 if a sound gets to it, or 2 if only through a door."""
+    w = handle[0]
     if ground(w, x, y)[0] >> SILENCE & 1:
         return
     for slot in range(w.slots):

@@ -109,7 +109,7 @@ def _next_change(nodes: Table, walls: Table, view: View, stop: Line, slope: floa
 
 
 @inner
-def _emit(ring: Table, count: int, view: View, stop: Line, slope: float, margin: int) -> int:
+def _emit(ring: Table, count: int, view: View, stop: Line, slope: float, margin: float) -> int:
     shrink = max(0.5, 1 - margin * _STANDOFF * math.sqrt(stop[0] * stop[0] + stop[1] * stop[1]))
     x, y = _spot(view, slope, shrink / _at(stop, slope))
     if count < len(ring):
@@ -118,7 +118,7 @@ def _emit(ring: Table, count: int, view: View, stop: Line, slope: float, margin:
 
 
 @entry
-def sweep(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, margin: int, ring: Table) -> int:
+def sweep(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, margin: float, ring: Table) -> int:
     """Trace, in feet, what rays reach within a square. Gives the number of vertices, which may not all have fitted.
 
     The polygon keeps `margin` hairs clear of every wall and shadow, so that clipping never has to decide whether two

@@ -99,7 +99,9 @@ class Memory:
     """A world and the arrays that it points to."""
 
     def __init__(self) -> None:
-        self.world: World = np.zeros(1, WORLD)[0]
+        self.handle: Table = np.zeros(1, WORLD)
+        """What Python passes to a kernel: numba takes an array ten times faster than a bare record."""
+        self.world: World = self.handle[0]
         self.tables: dict[str, Table] = {name: np.zeros(0, dtype) for name, dtype in TABLES.items()}
 
     def bind(self, name: str, table: Table) -> Table:
