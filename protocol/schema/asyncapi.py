@@ -7,7 +7,7 @@ from protocol.base import Json
 from protocol.catalog import COMMANDS
 from protocol.codec import CODECS
 from protocol.frames import FRAMES, Result
-from protocol.schema.definitions import RESULTS, ref
+from protocol.schema.definitions import RESULTS, choices, ref, referent
 
 _CHANNEL = {"$ref": "#/channels/socket"}
 
@@ -46,9 +46,24 @@ def asyncapi(definitions: dict[str, Json]) -> str:
         "servers": {"local": {"host": "127.0.0.1:8765", "protocol": "ws"}},
         "channels": {"socket": {"address": "/ws", "messages": messages}},
         "operations": operations,
-        "components": {"schemas": definitions},
+        "components": {"schemas": definitions | {"CommandAction": _by_type_alone(definitions, "CommandAction")}},
     }
     return _dump(document, 5) + "\n"
+
+
+def _by_type_alone(definitions: dict[str, Json], union: str) -> Json:
+    """A union of commands without their fields.
+
+    A trigger may `put` triggers. AsyncAPI's tools follow each path round that loop, from every message that holds a
+    scene, and take minutes over it.
+    """
+    kinds = [definitions[referent(choice)]["properties"]["type"]["const"] for choice in choices(definitions[union])]
+    return {
+        "description": definitions[union]["description"],
+        "type": "object",
+        "properties": {"type": {"enum": kinds}},
+        "required": ["type"],
+    }
 
 
 def _carrying(names: Iterable[str]) -> Json:

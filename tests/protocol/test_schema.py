@@ -52,7 +52,7 @@ def test_the_asyncapi_parser_accepts_the_document(schemas):
 
 def test_the_asyncapi_parser_would_refuse_a_bad_one(schemas):
     document = json.loads(asyncapi(schemas))
-    del document["components"]["schemas"]["Move"]
+    document["components"]["schemas"] = {}
     assert needs.javascript(PARSE, json.dumps(document))["errors"]
 
 
