@@ -8,10 +8,8 @@ from protocol.base import Json
 from protocol.commands import Command, SceneCommand
 from protocol.errors import Refusal, validate
 
-COMMANDS: dict[str, type[Any]] = {
-    model.model_fields["type"].default: model
-    for model in (*session.COMMANDS, *commands.COMMANDS, *queries.COMMANDS, *foundry.COMMANDS)
-}
+_MODELS: tuple[type[Any], ...] = (*session.COMMANDS, *commands.COMMANDS, *queries.COMMANDS, *foundry.COMMANDS)
+COMMANDS: dict[str, type[Any]] = {model.model_fields["type"].default: model for model in _MODELS}
 
 
 def parse_command(message: object) -> Command:

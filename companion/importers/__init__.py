@@ -2,6 +2,6 @@
 
 from companion.importers.files import read_file
 from companion.importers.haul import Haul
-from companion.importers.refresh import refresh_commands
+from companion.importers.refresh import refresh_commands, same_map
 
-__all__ = ["Haul", "read_file", "refresh_commands"]
+__all__ = ["Haul", "read_file", "refresh_commands", "same_map"]

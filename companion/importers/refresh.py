@@ -18,6 +18,14 @@ _PLACES = {"a", "b", "at", "polygon", "holes"}
 _KINDS = {model: kind for kind, model in LISTS.items()}
 
 
+def same_map(earlier: Document, fresh: Document) -> bool:
+    """Whether an import is a version of an earlier one, and not another map whose file has the same name."""
+    before, after = ({wall.id for wall in scene.walls} for scene in (earlier, fresh))
+    if not before or not after:
+        return (earlier.width, earlier.height) == (fresh.width, fresh.height)
+    return 4 * len(before & after) >= min(len(before), len(after))
+
+
 def refresh_commands(
     earlier: Document, fresh: Document, present: Container[str], ruleset: str | None = None
 ) -> list[Json]:
