@@ -164,6 +164,9 @@ def refresh(handle: Table, start: int, changed: Table) -> tuple[int, int]:
         whole = w.everything or w.regions_used or observer.owed & (MOVED | DAZZLED)
         for index in range(w.slots if whole else stale):
             other = index if whole else columns(w)[index]
+            subject = bodies(w)[other]
+            if not (w.everything | observer.owed | subject.owed or _disturbed(w, observer, subject)):
+                continue
             pair = one * len(columns(w)) + other
             packed = _updated(w, one, other, pair)
             if packed != facts(w)[pair]:

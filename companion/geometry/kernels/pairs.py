@@ -84,8 +84,8 @@ def _band(sight: Row, squared: int) -> int:
 
 @inline
 def _squared(observer: Row, x: int, y: int, z: int) -> int:
-    x, y, z = x - observer.x, y - observer.y, z - observer.z
-    return x * x + y * y + z * z
+    squared: int = (x - observer.x) ** 2 + (y - observer.y) ** 2 + (z - observer.z) ** 2
+    return squared
 
 
 @inline
