@@ -55,7 +55,7 @@ def _least(work: Callable[[], object], runs: int, before: Callable[[], object] =
 
 def _embree_settings(ends: Table, starts: Table, stops: Table) -> Iterator[Callable[[], Table]]:
     """Each way to ask Embree which rays are blocked. A wall is an upright rectangle, or one triangle on its edge."""
-    from embreex import mesh_construction, rtcore_scene
+    from embreex import mesh_construction, rtcore_scene  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
     def lifted(points: Table, z: float) -> Table:
         return np.column_stack((points, np.full(len(points), z))).astype(np.float32)
