@@ -57,7 +57,7 @@ def test_each_page_shows_what_its_seat_noticed_and_holds_nothing_more(server, gm
         held = " ".join([*player.frames, *(request.url for request in player.requests), player.page.content()])
         assert '"Mira"' in held
         assert [word for word in unknown if word in held.lower()] == []
-        key = player.page.evaluate("sessionStorage.key")
+        key = player.page.evaluate("sessionStorage.getItem('key')")
         for asset in [art, *faces.values()]:
             assert server.get(f"/art/{asset}", key).status_code == (404 if asset in unknown else 200)
     assert all(word in " ".join(desk.frames).lower() for word in secrets), "the search itself must be able to find them"

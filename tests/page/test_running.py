@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.page.screens import eventually
+from tests.page.screens import LAPTOP, eventually
 
 
 def open_gate(gm, scene):
@@ -171,3 +171,27 @@ def test_every_rule_system_has_working_forms(gm, scene, desk):
     desk.press("Check", desk.card)
     desk.press("Roll", desk.dialog)
     expect(desk.dialog.get_by_role("listitem")).to_contain_text("Mira")
+
+
+def test_the_map_zooms_by_wheel_pinch_and_key_and_pans_by_dragging(visit, server, scene):
+    screen = visit(server.link, **LAPTOP, has_touch=True).ready()
+    page, touches = screen.page, screen.page.context.new_cdp_session(screen.page)
+    x, y = screen.pixel(21, 11)
+
+    def pinch():
+        for type, spread in [("touchStart", [-20, 20]), ("touchMove", [-60, 60]), ("touchEnd", [])]:
+            fingers = [{"x": x + dx, "y": y, "id": id} for id, dx in enumerate(spread)]
+            touches.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": fingers})
+
+    page.mouse.move(x, y)
+    screen.map.focus()
+    for bring_ground_up in [
+        lambda: page.mouse.wheel(0, -100),
+        pinch,
+        lambda: page.keyboard.press("+"),
+        lambda: screen.drag((21, 11), (21, 5)),
+    ]:
+        page.keyboard.press("0")
+        eventually(lambda: screen.ground(21, -1)[3] == 0)
+        bring_ground_up()
+        eventually(lambda: screen.ground(21, -1)[3] == 255)

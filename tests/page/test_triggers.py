@@ -35,6 +35,8 @@ def test_a_trigger_written_without_json_fires_and_is_shown_as_fired(gm, scene, d
     for token, x in [("bram", 52.5), ("mira", 57.5)]:
         gm.ask("move", scene=scene, token=token, path=[[x, 42.5]])
     expect(mira.log).to_contain_text("A cold draught.")
+    mira.page.reload()
+    expect(mira.log).to_contain_text("A cold draught.")
     expect(bram.log).not_to_contain_text("draught")
     panel = desk.page.get_by_role("tabpanel")
     expect(panel.get_by_text("Fired for Mira", exact=True)).to_be_visible()

@@ -55,7 +55,7 @@ export class Stage {
         builder.preset,
         choose,
       );
-    const advice = tool.hint || (isBare(desk) && "Nobody is here yet. Add a creature with the tools on the left.");
+    const advice = tool.hint || (isBare(desk) && "Nobody is here yet. Add someone with the Creature tool.");
     return h(
       "main.stage",
       { class: tool !== this.pointer && tool !== LOOKING && "aiming" },

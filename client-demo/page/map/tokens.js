@@ -56,7 +56,7 @@ export function drawToken(pen, scene, token, picture) {
   const hiding = isHiding(token);
   const context = pen.context;
   const alpha = context.globalAlpha;
-  if (token.staged || conditions.includes("dead")) context.globalAlpha *= 0.55;
+  if (token.staged || conditions.includes("dead")) context.globalAlpha *= 0.7;
   pen.disc(at, radius + 2, { fill: `${INK.night}90` });
   pen.disc(at, radius, { fill: ours ? colour : "#251c20" });
   if (picture) {

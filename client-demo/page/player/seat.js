@@ -20,15 +20,16 @@ const SURROUNDINGS = 32;
 export class Seat extends Table {
   tokenId = "";
   hand = new Hand(this);
-  /** Newest first. @type {{key: number, type: string, text: string}[]} */
-  journal = [];
   /** @type {Map<string, Memory>} */
   #memories = new Map();
-  #told = 0;
 
   /** @param {Client} client */
   constructor(client) {
     super(client);
+    // Phones reload tabs unasked, and the server does not send a whisper twice.
+    const saved = `journal ${client.welcome?.seat}`;
+    /** Newest first. @type {{key: string, type: string, text: string}[]} */
+    this.journal = JSON.parse(sessionStorage.getItem(saved) ?? "[]");
     this.plays = client.welcome?.role === "player";
     if (this.plays) this.board.tool = this.hand;
     this.board.marks = (pen) => this.spotlight.draw(pen);
@@ -43,12 +44,13 @@ export class Seat extends Table {
     };
     client.on("outline", (live) => live.visible && this.#memory(live).add(live.visible));
     client.on("update", (live, events) => {
-      const lines = newestFirst(describe(events, live.snapshot)).map(({ type, text, events: [event] }) => ({
-        key: this.#told++,
+      const lines = newestFirst(describe(events, live.snapshot)).map(({ type, text, events: [event] }, i) => ({
+        key: `${live.epoch} ${live.seq} ${i}`,
         type,
         text: event.type === "whisper" ? event.text : text,
       }));
       this.journal = [...lines, ...this.journal].slice(0, JOURNAL_LINES);
+      if (lines.length) sessionStorage.setItem(saved, JSON.stringify(this.journal));
       const moved = events.some((event) => event.type === "token-moved" && event.token === this.token?.id);
       if (!moved || live !== this.live || !this.token) return;
       this.hand.cancel();

@@ -13,7 +13,7 @@ export const account = (lines) =>
   h(
     "ul.account",
     null,
-    lines.map((line) => h("li", null, line)),
+    lines.map((line) => h("li", null, line.replaceAll("`", ""))),
   );
 
 /** @param {Desk} desk @param {string} text */

@@ -31,21 +31,22 @@ export class Feed {
       if (live !== desk.live) return;
       const time = Date.now() / 1000;
       const lines = describe(events, live.snapshot).map((line, i) => ({ ...line, time, key: `live ${live.seq}.${i}` }));
-      if (events.some(({ type }) => type === "undone")) this.#recall(lines);
+      if (events.some(({ type }) => type === "undone"))
+        this.#recall([...lines, ...this.#lines.filter(({ type }) => FOR_THE_GM.has(type))]);
       else this.#lines = [...newestFirst(lines), ...this.#lines].slice(0, KEPT);
     });
   }
 
-  /** Start again from the scene's history, which leaves out what was undone. @param {Told[]} first */
-  async #recall(first) {
+  /** Start again from the scene's history, which leaves out finds that were undone. @param {Told[]} kept Lines that history lacks. */
+  async #recall(kept) {
     const { desk } = this;
     const { live } = desk;
-    this.#lines = first;
+    this.#lines = kept;
     if (!live) return;
     // Updates that arrive before the answer are in it already.
     const answer = await desk.client.send("history", { scene: live.id }).catch(refresh);
     if (!answer || live !== desk.live) return;
-    this.#lines = [...first, ...retell(answer.entries, live.snapshot)];
+    this.#lines = [...kept, ...retell(answer.entries, live.snapshot)].sort((a, b) => b.time - a.time);
     refresh();
   }
 

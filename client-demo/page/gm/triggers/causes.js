@@ -56,9 +56,10 @@ function subjectsFor(scene, event) {
   if (event.startsWith("trigger-")) return scene.triggers;
   if (event === "door-changed") return doors;
   if (event === "trap-sprung") return scene.objects;
-  if (event === "hidden-object-detected") return [...scene.objects, ...doors.filter((door) => door.secret)];
   if (OF_CREATURES.includes(event)) return scene.tokens;
-  return [...scene.tokens, ...scene.objects, ...doors, ...(event === "came-within" ? scene.lights : [])];
+  if (event === "came-within") return [...scene.tokens, ...scene.objects, ...doors, ...scene.lights];
+  const hidden = [...scene.objects, ...doors.filter((door) => door.secret)];
+  return event === "hidden-object-detected" ? hidden : [...scene.tokens, ...hidden];
 }
 
 /** The fields that apply to an event: those that most triggers use, and the rest. @param {Scene} scene @param {string} event */
