@@ -28,7 +28,7 @@ def read_documents(records: list[Fields], ruleset: str) -> Haul:
     scenes = [_read(record, ruleset) for record in records]
     if len({scene.id for scene in scenes}) < len(scenes):
         raise Refusal("invalid", "Two of its scenes have the same `id`.")
-    return Haul(scenes, account=[summary(scene) for scene in scenes])
+    return Haul(scenes, account=[summary(scene) for scene in scenes], own_ids=True)
 
 
 def _read(record: Fields, ruleset: str) -> Document:

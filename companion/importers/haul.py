@@ -15,6 +15,8 @@ class Haul:
     actors: list[Json] = field(default_factory=list)
     """Token fields, one set for each actor of a file that has no scenes."""
     account: list[str] = field(default_factory=list)
+    own_ids: bool = False
+    """The scenes' ids were chosen by their author, so a scene that has one is the same scene."""
 
     @property
     def token(self) -> Json | None:

@@ -75,7 +75,7 @@ class Change:
         if (scene := self.find(id)) is None:
             self.create(document)
             account = f"Added the scene '{id}'."
-        elif (earlier := self.imported(id)) is None:
+        elif (earlier := self.campaign.table(id).journal.last_import()) is None:
             return f"Left the scene '{id}' as it is: it exists, and was not imported. Delete it to import this one."
         else:
             present = ChainMap(*(getattr(scene, kind) for kind in LISTS))
@@ -93,11 +93,6 @@ class Change:
         self.writes.append(self.campaign.table(id).journal.erase)
         self.effects.append(partial(self.campaign.tables.pop, id))
         self._reconcile(id)
-
-    def imported(self, id: str) -> Json | None:
-        """The document that a file last gave for a scene."""
-        document: Json | None = self.campaign.table(id).journal.last_import()
-        return document
 
     def record(self, outcome: Outcome) -> Json:
         """Take in what the engine has just done, and return its data."""

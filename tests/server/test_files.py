@@ -88,6 +88,20 @@ def test_serving_a_file_again_keeps_the_game(start_server, tmp_path):
     assert file.name in serve_again(server, file)
 
 
+def test_different_maps_of_one_name_get_a_scene_each_and_keep_it(bench):
+    def bring(*walls):
+        upload(bench.gm, uvtt(*walls))
+        return bench.gm.ask("import-file", filename="map.dd2vtt")
+
+    bench.gm.ask("create-scene", document=hall("map"))
+    assert "another map, so this one is 'map-2'" in bring(1, 2)["account"][-2]
+    assert [bring(*walls)["scenes"] for walls in ([7, 8], [1, 2], [7, 8, 9])] == [["map-3"], ["map-2"], ["map-3"]]
+    walls = {id: len(bench.gm.ask("subscribe", scene=id)["snapshot"]["walls"]) for id in bench.core.tables}
+    assert walls == {"map": 1, "map-2": 2, "map-3": 3}
+    bench.gm.ask("delete-scene", scene="map-2")
+    assert bring(7, 8, 9)["scenes"] == ["map-3"]
+
+
 def test_an_import_never_overwrites_a_scene_made_by_hand(gm):
     game, _ = new_game(gm)
     before = gm.ask("export-scene", scene=game)

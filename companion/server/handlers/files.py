@@ -4,9 +4,10 @@ import base64
 import hashlib
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from companion.engine import apply
-from companion.importers import read_file, statblock
+from companion.importers import read_file, same_map, statblock
 from companion.importers.pictures import inspect
 from companion.server.calls import Call, Handler
 from companion.server.campaign import Campaign
@@ -16,7 +17,7 @@ from companion.server.handlers import play
 from protocol import limits
 from protocol.base import Json
 from protocol.commands import Batch, SetScene
-from protocol.errors import Refusal
+from protocol.errors import Refusal, validate
 from protocol.queries import ExportScene
 from protocol.scene import Document
 from protocol.session import CreateScene, ImportFile, ReadStatBlock, Upload
@@ -52,8 +53,13 @@ async def read_import(
     documents = [await without_picture(campaign, document) for document in haul.scenes]
 
     def adopt(change: Change) -> Json:
-        account = [*haul.account, *map(change.adopt, documents)]
-        return {"scenes": [document.id for document in documents], "token": haul.token, "account": account}
+        ids, account = [], [*haul.account]
+        for document in documents:
+            ids.append(id := document.id if haul.own_ids else _id_for(campaign, document))
+            if id != document.id:
+                account.append(f"'{document.id}' is the id of another map, so this one is '{id}'.")
+            account.append(change.adopt(document.model_copy(update={"id": id})))
+        return {"scenes": ids, "token": haul.token, "account": account}
 
     return adopt
 
@@ -95,6 +101,17 @@ async def read_stat_block(campaign: Campaign, connection: Connection, command: R
         partial(statblock.read_stat_block, command.text, command.ruleset or campaign.ruleset)
     )
     return _giving({"token": token, "account": account})
+
+
+def _id_for(campaign: Campaign, document: Document) -> str:
+    """Among ID, ID-2, ID-3 and so on: the scene that this map was imported to before, or else the first free id."""
+    stem = document.id[: limits.ID - len(f"-{limits.SCENES}")]
+    ids = [document.id, *(f"{stem}-{number}" for number in range(2, limits.SCENES + 2))]
+    imports = {id: table.journal.last_import() for id in ids if (table := campaign.tables.get(id))}
+    plain = document.plain()
+    identical = (id for id, earlier in imports.items() if earlier == {**plain, "id": id})
+    alike = (id for id, earlier in imports.items() if earlier and same_map(validate(Document, earlier), document))
+    return next(chain(identical, alike, (id for id in ids if id not in imports)))
 
 
 def _giving(data: Json) -> Handler:
