@@ -49,7 +49,12 @@ function shadeByLight(pen, scene, shines) {
     return { shine, at: item.thing.at, glow: item.thing.light, edge: (item.thing.size ?? 5) / 2 };
   });
   sources.sort((a, b) => (a.glow.priority ?? 0) - (b.glow.priority ?? 0) || +!!a.glow.darkness - +!!b.glow.darkness);
+  const shadowless =
+    (scene.ambient ?? "bright") === "bright" &&
+    !scene.zones.some((zone) => zone.ambient) &&
+    !sources.some(({ glow }) => glow.darkness);
   for (const { shine, at, glow, edge } of sources) {
+    if (shadowless && !glow.color) continue;
     const bright = (glow.bright ?? 0) + edge;
     const reach = Math.max(bright, (glow.dim ?? 0) + edge);
     if (!pen.camera.shows(at, reach * pen.camera.zoom)) continue;
