@@ -36,8 +36,9 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
 
 @contextlib.contextmanager
 def companion() -> Iterator[Server]:
+    """Players here send as fast as they are answered, which the default rate limit exists to slow."""
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(folder).start()
+        server = Server(folder, settings="commands_per_second = 10000").start()
         try:
             yield server
         finally:

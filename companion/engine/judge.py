@@ -1,7 +1,7 @@
 """Bringing levels up to date after a change.
 
 Geometry hands over the pairs whose facts changed, and the stage those that changed for other reasons. Most are
-settled as arrays, by cached verdicts. Only pairs with a hidden, pinned or overridden subject are looked at singly.
+settled by `triage`, by cached verdicts. Only pairs with a hidden, pinned or overridden subject are looked at singly.
 """
 
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from companion.engine import contests, heads, knowledge
 from companion.engine.journal import LEVEL, Cells, Slots
 from companion.engine.stage import Work, group_of
+from companion.engine.triage import COLUMN, CONTESTS, ROW, candidates, triage
 from companion.engine.turn import Turn
 from companion.rules.model import Level, Watcher
 from protocol.scene import SceneObject, Token, Wall
@@ -31,9 +32,7 @@ def judge(turn: Turn) -> None:
             work = stage.sync()
             observers, subjects, relit = stage.refresh()
             turn.relit += [stage.things[slot].id for slot in relit if slot in stage.profiles]
-            observers, subjects = _with_forced(turn, observers, subjects, work, relit)
-            if len(observers):
-                _judge_pairs(turn, observers, subjects, work)
+            _judge_pairs(turn, candidates(observers, subjects, _forced(turn, work, relit), stage.special), work)
         if turn.finds:
             contests.share(turn)
 
@@ -42,42 +41,35 @@ _INERT = {"play", "memories", "rolls", "tries", "memos", "peeks", "fired", "trig
 """Tables that no level depends on."""
 
 
-def _with_forced(
-    turn: Turn, observers: Slots, subjects: Slots, work: Work, relit: dict[int, int]
-) -> tuple[Slots, Slots]:
-    """Add the pairs that geometry does not know about. A pair may then appear twice, which is harmless."""
+def _forced(turn: Turn, work: Work, relit: dict[int, int]) -> Cells:
+    """By slot, the pairs to judge that geometry does not know about."""
     stage = turn.stage
-    count = min(len(stage.space.facts), len(turn.scene.journal.ids))
-    if 2 * len(work.rows) > count:
-        return np.divmod(np.arange(count * count), count)
-    parts = [(observers, subjects)]
+    forced = bytearray(min(len(stage.space.facts), len(stage.special)))
     columns = work.columns | {slot for slot in work.moved if stage.special[slot, slot] or stage.system.sees_motion}
-    parts += [(np.full(count, slot), np.arange(count)) for slot in work.rows if slot < count]
-    parts += [(np.arange(count), np.full(count, slot)) for slot in columns if slot < count]
     # A contest turns on exact distance and on the zones stood in, which the facts do not hold.
-    for slot in work.moved | heads.reinforced(stage, work, relit) if stage.system.counts_heads else work.moved:
-        if len(contested := stage.special[slot].nonzero()[0]):
-            parts.append((np.full(len(contested), slot), contested))
-    if len(parts) == 1:
-        return observers, subjects
-    rows, columns_of_rows = zip(*parts, strict=True)
-    return np.concatenate(rows), np.concatenate(columns_of_rows)
+    contesting = work.moved | heads.reinforced(stage, work, relit) if stage.system.counts_heads else work.moved
+    for flag, slots in ((ROW, work.rows), (COLUMN, columns), (CONTESTS, contesting)):
+        for slot in slots:
+            if slot < len(forced):
+                forced[slot] |= flag
+    return np.frombuffer(forced, np.uint8)
 
 
-def _judge_pairs(turn: Turn, observers: Slots, subjects: Slots, work: Work) -> None:
-    stage = turn.stage
-    verdicts = stage.verdicts.of(stage.space.facts[observers, subjects] | stage.looks[subjects] | stage.eyes[observers])
-    groups = stage.groups[observers]
-    in_play = groups != 0
-    allied = (groups == stage.groups[subjects]) & in_play
-    verdicts[allied] = Level.SEEN
-    special = stage.special[observers, subjects] & (in_play ^ allied)
-    if not work.rows and all(_only_hides(turn, slot) for slot in work.columns):
-        # A pair that had nothing and senses nothing still has nothing.
-        special &= (verdicts | turn.scene.journal.cells[observers, subjects] & Level.LOCATED) != 0
-    if len(picked := special.nonzero()[0]):
-        verdicts[picked] = _judge_singly(turn, observers[picked], subjects[picked], verdicts[picked])
-    knowledge.write(turn, observers, subjects, verdicts, work.before)
+def _judge_pairs(turn: Turn, pairs: Slots, work: Work) -> None:
+    stage, known = turn.stage, turn.stage.verdicts
+    thorough = bool(work.rows) or not all(_only_hides(turn, slot) for slot in work.columns)
+    state = stage.space.facts, stage.eyes, stage.looks, stage.groups, stage.special, turn.scene.journal.cells
+    known.trim()
+    while True:
+        kept, unknown = triage(pairs, state, known.keys, known.values, knowledge.NEXT_CELL, thorough)
+        if not len(unknown):
+            break
+        known.learn(unknown)
+    if kept.shape[1]:
+        observers, subjects, verdicts, single = kept.astype(np.intp)
+        if len(picked := single.nonzero()[0]):
+            verdicts[picked] = _judge_singly(turn, observers[picked], subjects[picked], verdicts[picked])
+        knowledge.write(turn, observers, subjects, verdicts, work.before)
 
 
 def _only_hides(turn: Turn, slot: int) -> bool:

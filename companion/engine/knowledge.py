@@ -25,14 +25,14 @@ def _next_cell(cell: int, verdict: int) -> int:
     return min(cell & LEVEL, Level.AWARE) | cell & EVER_SEEN
 
 
-_NEXT = np.array([[_next_cell(cell, verdict) for verdict in range(64)] for cell in range(64)], np.uint8)
+NEXT_CELL = np.array([[_next_cell(cell, verdict) for verdict in range(64)] for cell in range(64)], np.uint8)
 
 
 def write(turn: Turn, observers: Slots, subjects: Slots, verdicts: Cells, before: Mapping[int, Subject | None]) -> None:
     """Apply verdicts. Held tokens that lose a creature remember it as it was `before` this change."""
     journal, stage = turn.scene.journal, turn.stage
     old = journal.cells[observers, subjects]
-    new = _NEXT[old, verdicts]
+    new = NEXT_CELL[old, verdicts]
     changed = (new != old).nonzero()[0]
     if not len(changed):
         return

@@ -12,7 +12,7 @@ from companion.engine.judge import judge, settle
 from companion.engine.rolls import own_dice
 from companion.engine.stage import group_of
 from companion.engine.turn import Turn
-from companion.engine.verdicts import MOVING
+from companion.engine.verdicts import MOVING, verdict_of
 from companion.rules.model import Level, Phase
 from protocol import limits
 from protocol.base import Json, Point
@@ -128,13 +128,13 @@ def _stopping_matters(turn: Turn, slot: int) -> bool:
         return False
     count = min(len(stage.space.facts), len(stage.eyes))
     keys = stage.space.facts[:count, slot] | stage.looks[slot] | stage.eyes[:count]
-    still = stage.verdicts.of(keys)
-    if (still != stage.verdicts.of(keys | MOVING)).any():
-        return True
-    seeing = (
-        (still > turn.scene.journal.cells[:count, slot] & LEVEL).nonzero()[0].tolist() if stage.hidden[slot] else ()
-    )
-    return any(stage.view(observer, slot)[1].plain for observer in seeing)
+    for key in set(keys[stage.eyes[:count] != 0].tolist()):
+        still = stage.verdicts.view(key)[1]
+        if verdict_of(still) != verdict_of(stage.verdicts.view(key | MOVING)[1]):
+            return True
+        if still.plain and stage.hidden[slot] and stage.special[:count, slot][keys == key].any():
+            return True
+    return False
 
 
 def _set_off(turn: Turn, token: Token, distance: float) -> None:

@@ -61,7 +61,7 @@ def search_watchers(turn: Turn, slot: int, at: Point | None = None) -> dict[int,
         key = stage.space.facts.item(slot, subject) | stage.looks.item(subject) | stage.profiles[slot].key
         if isinstance(thing, Token) and paths[subject] == 2:
             key |= SOUND if stage.verdicts.view(key)[0].centre <= token.senses.hearing else 0
-        if stage.verdicts[key] and knowledge.cap(scene, token.id, thing.id) >= Level.LOCATED:
+        if stage.verdicts.view(key)[1].level and knowledge.cap(scene, token.id, thing.id) >= Level.LOCATED:
             watcher = watchers[subject] = contests.watcher(turn, slot, subject)
             watcher.facts, watcher.view = stage.verdicts.view(key)
             if at is not None:

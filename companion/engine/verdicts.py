@@ -1,7 +1,7 @@
 """A rule system's judgement of creatures that are not hiding, cached.
 
 A key is a pair's packed facts, the subject's look and the observer's profile in one integer, so that judging many
-pairs is one array expression and one dictionary lookup each.
+pairs takes one search of a sorted array each.
 """
 
 from collections.abc import Hashable
@@ -13,7 +13,7 @@ import pydantic_core
 from numpy.typing import NDArray
 
 from companion import facts
-from companion.engine.journal import CLARITY_SHIFT, Cells
+from companion.engine.journal import CLARITY_SHIFT
 from companion.facts import Cover, Facts, Lighting, Obscurement
 from companion.geometry.body import Eyes
 from companion.rules.model import OUTWARD, Creature, Look, Perception
@@ -25,7 +25,6 @@ OBJECT = 1 << facts.BITS + len(OUTWARD)
 MOVING = OBJECT << 1
 _PROFILE_SHIFT = MOVING.bit_length()
 _MOST_CACHED = 100_000
-_CHUNK = 1 << 16
 
 
 def look_of(token: Token) -> int:
@@ -47,30 +46,34 @@ class Profile:
     eyes: Eyes
 
 
-class Verdicts(dict[int, int]):
+class Verdicts:
     """From key to verdict, filled as keys are met."""
 
     def __init__(self, system: System[Any, Any]) -> None:
         self.system = system
         self.profiles: list[Profile] = []
+        self.keys = np.zeros(0, np.int64)
+        """Sorted."""
+        self.values = np.zeros(0, np.uint8)
         self._by_traits: dict[Hashable, Profile] = {}
         self._views: dict[int, tuple[Facts, Perception]] = {}
 
-    def __missing__(self, key: int) -> int:
-        verdict = self[key] = verdict_of(self.view(key)[1]) if key >> _PROFILE_SHIFT else 0
-        return verdict
+    def learn(self, keys: NDArray[np.int64]) -> None:
+        """Add the verdicts of keys that are not yet known."""
+        keys = np.unique(keys)
+        values = np.array([verdict_of(self.view(key)[1]) for key in keys.tolist()], np.uint8)
+        places = self.keys.searchsorted(keys)
+        self.keys, self.values = np.insert(self.keys, places, keys), np.insert(self.values, places, values)
 
-    def of(self, keys: NDArray[np.int64]) -> Cells:
-        if len(keys) > _CHUNK:
-            return np.concatenate([self.of(keys[i : i + _CHUNK]) for i in range(0, len(keys), _CHUNK)])
-        return np.fromiter(map(self.__getitem__, keys.tolist()), np.uint8, len(keys))
+    def trim(self) -> None:
+        """Bound the cache."""
+        if len(self._views) > _MOST_CACHED:
+            self._views.clear()
+            self.keys, self.values = self.keys[:0], self.values[:0]
 
     def view(self, key: int) -> tuple[Facts, Perception]:
         """The facts unpacked, and the whole judgement."""
         if (known := self._views.get(key)) is None:
-            if len(self._views) > _MOST_CACHED:
-                self._views.clear()
-                self.clear()
             profile = self.profiles[(key >> _PROFILE_SHIFT) - 1]
             unpacked = facts.unpack(key, profile.eyes.ranges)
             outward = frozenset(name for bit, name in enumerate(OUTWARD) if key >> facts.BITS + bit & 1)
