@@ -251,6 +251,7 @@ class Space:
             size = len(memory.reserve("bodies", max(slots, old + 8)))
             memory.reserve("eyes", size)
             memory.bind("columns", np.zeros(size, np.int64))
+            memory.bind("bearings", np.zeros(size, np.int64))
             facts, lines = np.full((size, size), NOTHING, np.int32), np.zeros((size, size), np.uint16)
             facts[:old, :old], lines[:old, :old] = self.facts, memory.tables["lines"].reshape(old, old)
             self.facts = memory.bind("facts", facts)

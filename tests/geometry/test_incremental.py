@@ -6,7 +6,8 @@ import pytest
 from companion.facts import NOTHING
 from companion.geometry.body import Body
 from companion.geometry.outlines import Outliner
-from tests.geometry.scenes import Maker
+from protocol.scene import Wall
+from tests.geometry.scenes import Maker, Scene, eyes_with
 
 
 def put(things, id, thing, setter):
@@ -64,6 +65,24 @@ def test_facts_kept_up_equal_fresh_ones_and_exactly_the_changed_pairs_are_listed
         before = np.pad(before, (0, len(space.facts) - len(before)), constant_values=NOTHING)
         assert np.column_stack((observers, subjects)).tolist() == np.argwhere(space.facts != before).tolist()
         assert [space.doors_in_line(slot) for slot in range(3)] == [fresh.doors_in_line(slot) for slot in range(3)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_wall_reaches_every_pair_that_looks_or_listens_past_it_from_afar(seed):
+    maker, eyes = Maker(seed), eyes_with(earshot=200)
+
+    def spot(reach):
+        return maker.uniform(-reach, reach), maker.uniform(-reach, reach)
+
+    scene = Scene(bodies=[Body(spot(maker.choice((60, 600))), maker.choice((0, 5, 30)), eyes=eyes) for _ in range(80)])
+    space = scene.space()
+    for _ in range(10):
+        (x, y), (run_x, run_y) = spot(100), spot(maker.choice((5, 40)))
+        put(scene.walls, "wall", None, space.set_wall)
+        space.refresh()
+        put(scene.walls, "wall", Wall(id="wall", a=(x, y), b=(x + run_x, y + run_y)), space.set_wall)
+        assert len(space.refresh()[0])
+        assert (space.facts[:80, :80] == scene.space().facts[:80, :80]).all()
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -4,6 +4,8 @@ A change marks the bodies whose points or light it could alter, and notes the re
 `settle` then redoes those bodies, and `refresh` the pairs that have a marked body or pass through a region.
 """
 
+import math
+
 from companion.facts import NOTHING
 from companion.geometry.kernels.jit import entry, inline, inner
 from companion.geometry.kernels.lattice import extent, place, relight
@@ -21,6 +23,7 @@ from companion.geometry.kernels.world import (
     Row,
     Table,
     World,
+    bearings,
     bodies,
     columns,
     darks,
@@ -120,6 +123,40 @@ def _disturbed(w: World, observer: Row, subject: Row) -> bool:
     return found
 
 
+@inner
+def _take_bearings(w: World) -> None:
+    """Give each body the 64ths of the compass in which it lies, from anywhere in a circle round the changed regions.
+
+    A line passes through that circle only if its ends have opposite bearings. A body that is owed anything has all.
+    """
+    left = top = 1 << 40
+    right = bottom = -left
+    for region in regions(w)[: w.regions_used]:
+        left, right = min(left, region.x - region.half_x), max(right, region.x + region.half_x)
+        top, bottom = min(top, region.y - region.half_y), max(bottom, region.y + region.half_y)
+    pad = 2 * DETOUR + 1
+    for slot in range(w.slots):
+        pad = max(pad, extent(bodies(w)[slot]))
+    radius = math.hypot((right - left) / 2 + pad + 2, (bottom - top) / 2 + pad + 2)
+    for slot in range(w.slots):
+        body = bodies(w)[slot]
+        x, y = body.x - (left + right) / 2, body.y - (top + bottom) / 2
+        mask = -1
+        if not (w.everything or body.owed) and math.hypot(x, y) > radius:
+            mask, middle, spread = 0, math.atan2(y, x), math.asin(radius / math.hypot(x, y))
+            first, last = (middle - spread) * 32 / math.pi, (middle + spread) * 32 / math.pi
+            for sector in range(math.floor(first), math.floor(last) + 1):
+                mask |= 1 << (sector & 63)
+        bearings(w)[slot] = mask
+
+
+@inline
+def _next_with(masks: Table, index: int, last: int, wanted: int) -> int:
+    while index < last and not masks[index] & wanted:
+        index += 1
+    return index
+
+
 @inline
 def _updated(w: World, one: int, other: int, pair: int) -> int:
     """A pair's facts now. `lines` keeps its points in line, so that a change of light alone casts no sight ray."""
@@ -155,6 +192,8 @@ def refresh(handle: Table, start: int, changed: Table) -> tuple[int, int]:
         if bodies(w)[slot].owed & (MOVED | TINTED):
             columns(w)[stale] = slot
             stale += 1
+    if w.regions_used:
+        _take_bearings(w)
     for one in range(start, w.slots):
         if count + w.slots > changed.shape[1]:
             return count, one
@@ -162,7 +201,12 @@ def refresh(handle: Table, start: int, changed: Table) -> tuple[int, int]:
         if not (observer.watches or observer.owed & MOVED):
             continue
         whole = w.everything or w.regions_used or observer.owed & (MOVED | DAZZLED)
-        for index in range(w.slots if whole else stale):
+        own = bearings(w)[one] if w.regions_used else -1
+        opposite, index, last = own << 32 | own >> 32 & 0xFFFFFFFF, -1, w.slots if whole else stale
+        while True:
+            index = index + 1 if opposite == -1 else _next_with(bearings(w), index + 1, last, opposite)
+            if index >= last:
+                break
             other = index if whole else columns(w)[index]
             subject = bodies(w)[other]
             if not (w.everything | observer.owed | subject.owed or _disturbed(w, observer, subject)):

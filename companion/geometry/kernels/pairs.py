@@ -46,6 +46,17 @@ def _sector(x: int, y: int) -> int:
 
 
 @inline
+def _remember(sight: Row, observer: Row, wall: Row, index: int) -> None:
+    """Make a wall the first to try in each sector that it spans."""
+    first = _sector(wall.ax - observer.x, wall.ay - observer.y)
+    last = _sector(wall.bx - observer.x, wall.by - observer.y)
+    if last - first & SECTORS - 1 > SECTORS // 2:
+        first, last = last, first
+    for sector in range(first + 1, first + (last - first & SECTORS - 1)):
+        sight.blockers[sector & SECTORS - 1] = index
+
+
+@inline
 def look(w: World, observer: Row, sight: Row, subject: Row) -> int:
     """Find which of a subject's points are in line. Gives the tiles' masks, merged.
 
@@ -67,6 +78,8 @@ def look(w: World, observer: Row, sight: Row, subject: Row) -> int:
                     break
         if seen:
             seen, blocker = fan(w, SIGHT, origin, spread, seen)
+            if blocker > 0:
+                _remember(sight, observer, walls(w)[blocker], blocker)
         if not seen and blocker > 0:
             sight.blockers[sector] = blocker
         tile.seen = seen

@@ -18,6 +18,10 @@ _NOWHERE = (_FAR, _FAR, -_FAR, -_FAR)
 _SHARES = (1, 21, 32, 43, 63)
 """Where a split is tried, in 64ths. The outer two peel a map's border away from what it surrounds."""
 _FEW = 8
+_BRANCH, _BYPASSED = -1, -2
+"""The `item` of a node that is not a leaf."""
+_LIKELY = 0.45
+"""A branch over this share of the last box tested is bypassed: its own test would seldom spare its children's."""
 
 
 @inline
@@ -64,16 +68,24 @@ def _best_split(boxes: Table, first: int, last: int) -> tuple[int, int]:
     return best
 
 
+@inner
+def _past_bypassed(nodes: Table, index: int, end: int, heading: int) -> int:
+    while index < end and nodes[index].item == _BYPASSED:
+        index = nodes[index].enter[heading]
+    return index
+
+
 @entry
 def plant(nodes: Table, start: int, boxes: Table) -> None:
     """Build a tree in 2n - 1 nodes from `start`, over n rows of (left, top, right, bottom, item). Reorders them."""
     end = start + 2 * len(boxes) - 1
-    nodes[start].x, nodes[start].y = 0, len(boxes)
+    nodes[start].x, nodes[start].y, nodes[start].half_x = 0, len(boxes), 2**31 - 1
     for heading in range(4):
         nodes[start].skip[heading] = end
     for index in range(start, end):
         node = nodes[index]
-        first, last = node.x, node.y  # until it is built, a node holds its range of rows
+        # Until it is built, a node holds its range of rows, and the size of the last box tested on the way to it.
+        first, last, tested = node.x, node.y, node.half_x
         left, top, right, bottom = _NOWHERE
         for row in range(first, last):
             left, top, right, bottom = _grown((left, top, right, bottom), boxes, row)
@@ -90,12 +102,19 @@ def plant(nodes: Table, start: int, boxes: Table) -> None:
                 middle += 1
         if middle == last:
             middle = (first + last) // 2
-        node.item = -1
+        size = node.half_x + node.half_y
+        node.item, tested = (_BYPASSED, tested) if size > _LIKELY * tested else (_BRANCH, size)
         low, high = index + 1, index + 2 * (middle - first)
         nodes[low].x, nodes[low].y, nodes[high].x, nodes[high].y = first, middle, middle, last
+        nodes[low].half_x = nodes[high].half_x = tested
         for heading in range(4):
             near, far = (high, low) if heading >> axis & 1 else (low, high)
             node.enter[heading], nodes[near].skip[heading], nodes[far].skip[heading] = near, far, node.skip[heading]
+    for node in nodes[start:end]:
+        for heading in range(4):
+            node.skip[heading] = _past_bypassed(nodes, node.skip[heading], end, heading)
+            if node.item < 0:
+                node.enter[heading] = _past_bypassed(nodes, node.enter[heading], end, heading)
 
 
 @inline

@@ -87,6 +87,7 @@ TABLES: dict[str, np.dtype[Any]] = {
     "facts": np.dtype(np.int32),
     "lines": np.dtype(np.uint16),
     "columns": np.dtype(np.int64),
+    "bearings": np.dtype(np.int64),
 }
 WORLD = _record(
     "ambient daylight slots regions_used everything effects",
@@ -159,3 +160,4 @@ regions = _table("regions")
 facts = _table("facts")
 lines = _table("lines")
 columns = _table("columns")
+bearings = _table("bearings")
