@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import shapely
 
 from companion.facts import BEYOND, Grade, Lighting, Obscurement, lighting_of
@@ -21,11 +21,12 @@ from companion.geometry.glows import Glows, Ground, Shine
 from companion.geometry.kernels.rays import Origin
 from companion.geometry.kernels.world import FOG, HAZE, SIGHT, UNIT
 from companion.geometry.rows import direction, units
-from companion.geometry.shapes import EMPTY, Shape, Workings, common, merged, without
+from companion.geometry.shapes import EMPTY, Shape, common, merged, without
 from companion.geometry.shapes import Rings as Rings
 from companion.geometry.sources import Key
 from companion.geometry.space import Space
 from companion.geometry.walls import Box, overlap
+from companion.geometry.workings import Workings
 
 HORIZON = 1_000
 """How far an outline runs from its observer, in feet, until the scene's bounds are set."""
@@ -49,7 +50,8 @@ class _View:
     origin: Origin
     reach: float
     box: Box
-    whole: Shape
+    extent: Any
+    """A prepared shapely polygon that holds all of it."""
     parts: list[tuple[Shape, Obscurement]]
     met: WeakKeyDictionary[Shine, bool] = field(default_factory=WeakKeyDictionary)
 
@@ -58,10 +60,10 @@ class _View:
         return self.origin[0] / UNIT, self.origin[1] / UNIT
 
     def meets(self, shine: Shine) -> bool:
-        """Whether a source reaches any of it."""
-        if shine not in self.met:
-            self.met[shine] = overlap(shine.box, self.box) and self.whole.intersects(shine.whole)
-        return self.met[shine]
+        """Whether a source may reach any of it."""
+        if (met := self.met.get(shine)) is None:
+            met = self.met[shine] = overlap(shine.box, self.box) and self.extent.intersects(shine.extent)
+        return met
 
 
 @dataclass
@@ -107,20 +109,36 @@ class Outliner:
         known = self._sights.get(key)
         if known is not None and known.edition == space.edition and known.bearing[0] == views:
             return known.outlines
-        near = self._glows.near([view.box for view in views]) if space.sources.rows else []
-        shines = [shine for shine in near if any(view.meets(shine) for view in views)]
+        lefts, tops, rights, bottoms = zip(*(view.box for view in views), strict=True)
+        box = min(lefts), min(tops), max(rights), max(bottoms)
+        shines, floor = self._shining(views, self._glows.floor(box), known.bearing[1] if known else [])
         glares = [lighting_of(int(space.memory.tables["bodies"][slot]["glare"])) for slot in watchers]
         bearing = (views, shines, glares, int(space.memory.world["ambient"]))
         if known is None and len(self._sights) >= _REMEMBERED:
             del self._sights[next(iter(self._sights))]
         if known is None or known.bearing != bearing:
-            boxes = np.array([view.box for view in views]) / UNIT
-            frame = shapely.box(*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0))
             workings = Workings(known.workings if known else None)
-            outlines = _draw(views, glares, Ground(space, frame, shines, workings))
+            frame = workings.do(shapes.rectangle, settings=tuple(edge / UNIT for edge in box))
+            outlines = _draw(views, glares, floor, Ground(space, frame, shines, workings))
             known = self._sights[key] = _Sight(0, bearing, workings, outlines)
         known.edition = space.edition
         return known.outlines
+
+    def _shining(self, views: list[_View], floor: Lighting, earlier: list[Shine]) -> tuple[list[Shine], Lighting]:
+        """The sources that bear on some views, and the least light there, given the least that is ambient.
+
+        A steady light is kept while it is near, since merging one more is cheaper than merging all but one.
+        """
+        boxes = [view.box for view in views]
+        if floor > Lighting.DARK and any(view.meets(dark) for dark in self._glows.near(boxes, True) for view in views):
+            floor = Lighting.DARK
+        if floor is Lighting.BRIGHT:
+            return [], floor
+        kept = {shine for shine in earlier if not shine.restless and not shine.darkness}
+        near = self._glows.near(boxes)
+        for view in views:
+            kept.update([shine for shine in near if shine not in kept and view.meets(shine)])
+        return [shine for shine in near if shine in kept], floor
 
     def _view(self, slot: int) -> _View:
         space = self._space
@@ -138,13 +156,12 @@ class Outliner:
         left, top, right, bottom = self._limits(x, y)
         reach = max(x - left, right - x, y - top, bottom - y) + 1
         seen = shapes.swept(tables["wall_tree"], tables["walls"], SIGHT, origin, units(reach), shapes.EYE_MARGIN)
-        box = shapes.box_of(seen)
+        box, extent, parts = shapes.box_of(seen), shapely.polygons(seen.points), []
+        shapely.prepare(extent)
         if box[0] < left * UNIT or box[1] < top * UNIT or box[2] > right * UNIT or box[3] > bottom * UNIT:
-            seen = common(seen, shapely.box(left, top, right, bottom))
+            seen = common(seen, shapes.rectangle(left, top, right, bottom))
         if body.ahead is not None:
             seen = common(seen, shapes.sector(x, y, reach, direction(body.ahead), math.pi / 2 - 1e-8))
-        whole, parts = seen, []
-        shapely.prepare(whole)
         for channel, obscurement in ((FOG, Obscurement.HEAVY), (HAZE, Obscurement.LIGHT)):
             if effect >> channel & 1:
                 parts.append((seen, obscurement))
@@ -155,7 +172,7 @@ class Outliner:
                 seen = common(seen, free)
         else:
             parts.append((seen, Obscurement.NONE))
-        return _View(key, 0, body.eyes, origin, reach, box, whole, parts)
+        return _View(key, 0, body.eyes, origin, reach, box, extent, parts)
 
     def _limits(self, x: float, y: float) -> Box:
         """In feet. They depend on nothing that could be hidden."""
@@ -167,18 +184,23 @@ class Outliner:
         return min(0, x - OFF_MAP), min(0, y - OFF_MAP), max(width, x + OFF_MAP), max(height, y + OFF_MAP)
 
 
-def _draw(views: list[_View], glares: list[Lighting], ground: Ground) -> tuple[Rings, Rings]:
+def _draw(views: list[_View], glares: list[Lighting], floor: Lighting, ground: Ground) -> tuple[Rings, Rings]:
     """Pieces that need the same light are merged before they are clipped to it, so that is done once for a party."""
     parts = [(view, *part) for view, glare in zip(views, glares, strict=True) for part in _shaded(view, glare, ground)]
     workings, outlines = ground.workings, []
     for grade in (Grade.OBSCURED, Grade.CLEAR):
         needing: dict[Lightings, list[Shape]] = defaultdict(list)
         for view, part, obscurement, gloom in parts:
-            for lightings, spans in _needs(view.eyes, grade, obscurement, gloom):
+            for lightings, spans in _needs(view.eyes, grade, obscurement, gloom, floor):
                 needing[lightings].append(workings.do(_within, part, settings=(view.origin, view.reach, spans)))
         pieces = [ground.restrict(workings.merged(group), lightings) for lightings, group in needing.items()]
-        outlines.append(workings.do(shapes.welded, *pieces))
+        steady, shifting = workings.merged([piece[0] for piece in pieces]), [piece[1] for piece in pieces]
+        outlines.append(workings.do(_outline, steady, *shifting))
     return outlines[0], outlines[1]
+
+
+def _outline(*pieces: Shape) -> Rings:
+    return shapes.welded(merged(pieces))
 
 
 def _within(part: Shape, origin: Origin, reach: float, spans: Spans) -> Shape:
@@ -210,9 +232,11 @@ def _shaded(view: _View, glare: Lighting, ground: Ground) -> Iterator[tuple[Shap
 
 
 @lru_cache(maxsize=1024)
-def _needs(eyes: Eyes, grade: Grade, obscurement: Obscurement, gloom: Lighting) -> list[tuple[Lightings, Spans]]:
+def _needs(
+    eyes: Eyes, grade: Grade, obscurement: Obscurement, gloom: Lighting, floor: Lighting
+) -> list[tuple[Lightings, Spans]]:
     """Each set of lightings in which ground makes a grade, with all the distances at which it does."""
-    columns = [gloom] * 3 if gloom < Lighting.DARK else [Lighting.DARK, Lighting.DIM, Lighting.BRIGHT]
+    columns = [gloom] * 3 if gloom < Lighting.DARK else [floor, max(floor, Lighting.DIM), Lighting.BRIGHT]
     passing = eyes.grades[[*range(len(eyes.ranges)), BEYOND]][:, columns, obscurement] >= grade
     ends = (-1.0, *eyes.ranges, math.inf)
     needs = []

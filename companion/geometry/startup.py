@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.geometry import shapes
 from companion.geometry.body import Body, Eyes
 from companion.geometry.kernels.jit import ENTRIES
-from companion.geometry.kernels.sweep import sweep, tidy
 from companion.geometry.space import Space
 from protocol.scene import Light, Wall, Zone
 
@@ -26,9 +26,8 @@ def warm_up() -> None:
     space.obstacles(0, [(2, 2)])
     space.doors_in_line(0)
     space.zones_at((0, 0))
-    tables, ring = space.memory.tables, np.zeros((0, 2))
-    sweep(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1, 1.0, ring)
-    tidy(ring, 0)
+    tables = space.memory.tables
+    shapes.welded(shapes.swept(tables["wall_tree"], tables["walls"], 0, (0, 0, 0, 0), 1000, 1))
 
 
 def is_compiled() -> bool:

@@ -37,7 +37,7 @@ def grade_of(eyes, packed):
     return eyes.grades[packed >> BEST_SHIFT & 31, lighting_of(packed), packed >> OBSCUREMENT_SHIFT & 3]
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", [*range(80), 729])  # in the last, the observer is on the edge of a darkness
 def test_outlines_agree_with_the_facts_of_points_away_from_their_edges(seed):
     scene = flat_scene(Maker(seed, on_grid=seed % 4 > 0))
     space, slots = scene.space(), [slot for slot in range(1 + seed % 3) if scene.bodies[slot].eyes]
@@ -94,6 +94,24 @@ def test_what_lies_behind_a_wall_leaves_no_trace(seed):
     ]
     walls = [wall for wall in walls if wall.a[0] > 40 or wall.b[0] > 40]
     assert sight(replace(scene, walls=walls + scene.walls, lights=lights + scene.lights)) == sight(scene)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_kept_outlines_equal_fresh_ones_as_things_move(seed):
+    maker = Maker(seed, on_grid=seed % 4 > 0)
+    scene = flat_scene(maker)
+    scene.bodies[0] = replace(scene.bodies[0], light=Glow(bright=10, dim=20))
+    space = scene.space()
+    outliner = Outliner(space)
+    outliner.set_bounds(SIDE, SIDE)
+    for _ in range(6):
+        for slots in ((0, 1, 2), (1,)):
+            assert outliner.sight(slots) == sight(scene, slots)
+        slot, at = maker.choice((0, 0, 1, 2)), maker.point()
+        scene.bodies[slot] = replace(scene.bodies[slot], at=at)
+        space.move_body(slot, at)
+        if scene.lights and maker.random() < 0.3:
+            space.set_light(scene.lights.pop().id, None)
 
 
 def room(left, top, right, bottom):

@@ -1,4 +1,4 @@
-"""The polygon that can be reached from a point, and the tidying of rings.
+"""The polygon that can be reached from a point.
 
 The sweep takes one quarter of the compass at a time, turned so that it lies ahead along x. A direction is then a slope,
 and a wall's nearness (1 / x) is a straight line in that slope, so whatever stops rays changes only where a wall ends or
@@ -145,50 +145,3 @@ def sweep(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, 
             )
         count = _emit(ring, count, view, before, min(slope, 1 - margin * _NUDGE), margin)
     return count
-
-
-@inner
-def _flat(ring: Table, a: int, b: int, c: int, tolerance: float) -> bool:
-    """Whether three vertices make a triangle no thicker than this."""
-    ux, uy, vx, vy = ring[b, 0] - ring[a, 0], ring[b, 1] - ring[a, 1], ring[c, 0] - ring[a, 0], ring[c, 1] - ring[a, 1]
-    longest = max(ux * ux + uy * uy, vx * vx + vy * vy, (ux - vx) * (ux - vx) + (uy - vy) * (uy - vy))
-    thin: bool = abs(ux * vy - uy * vx) <= tolerance * math.sqrt(longest)
-    return thin
-
-
-@inner
-def _straighten(ring: Table, count: int, tolerance: float) -> int:
-    """Drop repeated vertices, those in line, and spikes. The ring restarts at a corner that none of them can change."""
-    start = 0
-    for index in range(count):
-        if ring[index, 0] - ring[start, 0] + (ring[index, 1] - ring[start, 1]) / math.pi < 0:
-            start = index
-    for index in range(count):
-        ring[count + index, 0], ring[count + index, 1] = ring[index, 0], ring[index, 1]
-    kept = first = 0
-    for index in range(start, start + count):
-        while kept >= 2 and _flat(ring, kept - 2, kept - 1, index, tolerance):
-            kept -= 1
-        ring[kept, 0], ring[kept, 1] = ring[index, 0], ring[index, 1]
-        kept += 1
-    while kept - first >= 3:
-        if _flat(ring, kept - 2, kept - 1, first, tolerance):
-            kept -= 1
-        elif _flat(ring, kept - 1, first, first + 1, tolerance):
-            first += 1
-        else:
-            break
-    for index in range(first, kept):
-        ring[index - first, 0], ring[index - first, 1] = ring[index, 0], ring[index, 1]
-    return kept - first if kept - first >= 3 else 0
-
-
-@entry
-def tidy(ring: Table, count: int) -> int:
-    """Make a ring canonical, in hundredths of a foot, and count what is left. It needs room for twice its vertices."""
-    count = _straighten(ring, _straighten(ring, count, 2e-5), 2e-3)
-    for index in range(count):
-        for axis in range(2):
-            # Halves round up from a little below, where no round number of feet lies.
-            ring[index, axis] = math.floor(ring[index, axis] * 100 + 0.5371)
-    return _straighten(ring, count, 0.0)
