@@ -23,6 +23,17 @@ def apply_events(snapshot: Json, events: Iterable[Json]) -> Json:
                 after[kind] = list(after[kind])
             after[kind][index] = after[kind][index] | fields
 
+    def replace(kind: str, things: dict[str, Json | None]) -> None:
+        """Add, change or, for None, remove. What lies between is copied in runs, and never looked at."""
+        old, new, done = after[kind], [], 0
+        for id in sorted(things):
+            index = bisect_left(old, id, done, key=_id)
+            new += old[done:index]
+            done = index + (index < len(old) and _id(old[index]) == id)
+            if (thing := things[id]) is not None:
+                new.append(thing)
+        after[kind] = new + old[done:]
+
     def set_level(observer: str, subject: str, level: str | None) -> None:
         if after["awareness"] is snapshot["awareness"]:
             after["awareness"] = dict(after["awareness"])
@@ -53,12 +64,11 @@ def apply_events(snapshot: Json, events: Iterable[Json]) -> Json:
                 after = event["status"] | {kept: after[kept] for kept in (*LISTS, "awareness")}
             case "things-changed":
                 for kind in filter(event.get, LISTS):
-                    after[kind] = sorted({_id(thing): thing for thing in after[kind] + event[kind]}.values(), key=_id)
+                    replace(kind, {_id(thing): thing for thing in event[kind]})
             case "things-removed":
-                gone = set(event["ids"])
                 for kind in LISTS:
-                    if any(position(after[kind], id) is not None for id in gone):
-                        after[kind] = [thing for thing in after[kind] if _id(thing) not in gone]
+                    if gone := [id for id in event["ids"] if position(after[kind], id) is not None]:
+                        replace(kind, dict.fromkeys(gone))
     return after
 
 
