@@ -8,7 +8,7 @@ from protocol.base import Json
 from protocol.commands import Command, SceneCommand
 from protocol.errors import Refusal, validate
 
-_MODELS: tuple[type[Any], ...] = (*session.COMMANDS, *commands.COMMANDS, *queries.COMMANDS, *foundry.COMMANDS)
+_MODELS: list[Any] = [*session.COMMANDS, *commands.COMMANDS, *queries.COMMANDS, *foundry.COMMANDS]
 COMMANDS: dict[str, type[Any]] = {model.model_fields["type"].default: model for model in _MODELS}
 
 

@@ -100,7 +100,7 @@ def aimed(action: CommandAction, one: Callable[[str], str], members: list[str]) 
     def filled(field: str, value: Any) -> Any:
         if action.type == "put" and isinstance(value, list):
             return [patch | {"id": id} for patch in value for id in several(patch["id"])]
-        if value is None or (field not in _FIELDS and field != "group"):
+        if not isinstance(value, str | list) or (field not in _FIELDS and field != "group"):
             return value
         return single(value) if isinstance(value, str) else [id for each in value for id in several(each)]
 

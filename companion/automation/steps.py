@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from companion.automation.index import ANYONE, Index, spot_of, tags_of, whos_of
 from companion.automation.occurrence import Occurrence
 from companion.engine import Scene
-from companion.engine.movement import STEP, nearest
-from companion.engine.stage import group_of
+from companion.engine.movement import STEP
+from companion.engine.stage import group_of, nearest
 from companion.rules.model import LEVEL_NAMES
 from protocol.base import Point
 from protocol.scene import Token, Zone

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.engine import Scene
-from companion.engine.movement import STEP, cut, nearest
+from companion.engine.movement import STEP, cut
+from companion.engine.stage import nearest
 from companion.importers.foundry import Converter
 from protocol import limits
 from protocol.base import Json, Point

@@ -1,6 +1,9 @@
 """Attacks, surprise, and the passing of rounds and outings."""
 
 import math
+import zlib
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +40,8 @@ def attack(turn: Turn, command: Attack) -> Json:
         peeked = target.id in scene.tables["peeks"].get(token.id, ())
         aim = Aim(scene.level(token.id, target.id), view, unseen, peeked, False, command.ranged)
     report = stage.system.attack(stage.member(slot), aim).plain()
-    if not scene.play.get("round") and not _ambush(turn):
-        _note_who_has_noticed(turn)
+    if not scene.play.get("round") and not _first_attack(turn, [group_of(token)]):
+        _note_who_has_noticed(turn, group_of(token))
     event = {"type": "attack-made", "token": token.id, "at": list(at), "mode": report["mode"]}
     turn.tell(event | {"target": target.id} if target else event)
     witnesses = [
@@ -64,16 +67,17 @@ def _occupant(turn: Turn, at: Point, attacker: Token) -> Token | None:
     return min(inside, key=lambda token: (math.dist(token.at, at), token.id), default=None)
 
 
-def _note_who_has_noticed(turn: Turn) -> None:
-    """Keep a bit for each pair that is located or seen, for `start-combat`."""
+def _note_who_has_noticed(turn: Turn, group: str) -> None:
+    """At a group's first attack, keep a bit for each pair that is located or seen, for `start-combat`."""
     journal, count = turn.scene.journal, max(turn.scene.slots.values()) + 1
-    bits = np.packbits(journal.cells[:count, :count] & Level.LOCATED).tobytes()
-    turn.set("play", "noticed", [turn.transaction.now, journal.ids[:count], bits])
+    bits = zlib.compress(np.packbits(journal.cells[:count, :count] & Level.LOCATED).tobytes(), 1)
+    turn.set("ambushes", group, [turn.count("clock"), turn.transaction.now, journal.ids[:count], bits])
 
 
-def _ambush(turn: Turn) -> bool:
-    noticed = turn.scene.play.get("noticed")
-    return noticed is not None and turn.transaction.now - noticed[0] <= _AMBUSH_SECONDS
+def _first_attack(turn: Turn, groups: Iterable[str]) -> list[Any] | None:
+    """The record of the earliest recent attack by any of these groups."""
+    records = (turn.scene.tables["ambushes"].get(group) for group in groups)
+    return min((r for r in records if r and turn.transaction.now - r[1] <= _AMBUSH_SECONDS), default=None)
 
 
 def _had_noticed(turn: Turn, tokens: list[Token]) -> NDArray[np.bool_]:
@@ -81,9 +85,11 @@ def _had_noticed(turn: Turn, tokens: list[Token]) -> NDArray[np.bool_]:
     scene = turn.scene
     slots = [scene.slots[token.id] for token in tokens]
     noticed: NDArray[np.bool_] = scene.journal.cells[np.ix_(slots, slots)] & LEVEL >= Level.LOCATED
-    if _ambush(turn):
-        _, ids, bits = scene.play["noticed"]
-        then = np.unpackbits(np.frombuffer(bits, np.uint8), count=len(ids) ** 2).reshape(len(ids), len(ids))
+    if first := _first_attack(turn, knowledge.group_keys(tokens)):
+        ids, bits = first[2:]
+        then = np.unpackbits(np.frombuffer(zlib.decompress(bits), np.uint8), count=len(ids) ** 2).reshape(
+            len(ids), len(ids)
+        )
         old_slots = {id: slot for slot, id in enumerate(ids)}
         present = [i for i, token in enumerate(tokens) if token.id in old_slots]
         old = [old_slots[tokens[i].id] for i in present]
@@ -117,7 +123,8 @@ def start_combat(turn: Turn, command: StartCombat) -> Json:
 
 def _set_round(turn: Turn, number: int | None) -> None:
     turn.set("play", "round", number)
-    turn.set("play", "noticed", None)
+    for group in list(turn.scene.tables["ambushes"]):
+        turn.set("ambushes", group, None)
     turn.count("allowed")
 
 

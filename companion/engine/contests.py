@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from companion.engine import knowledge
 from companion.engine.journal import CLARITY_SHIFT, LEVEL
 from companion.engine.rolls import StoredDice
@@ -176,13 +179,20 @@ def share(turn: Turn) -> None:
         finders: defaultdict[str, list[int]] = defaultdict(list)
         for observer in observers:
             finders[group_of(scene.tokens[observer])].append(scene.slots[observer])
-        told = [
-            ally
-            for slots in finders.values()
-            for ally in stage.allies(slots[0])
-            if scene.level(stage.things[ally].id, id) < Level.LOCATED
-            and any(ally != slot and ((view := stage.view(ally, slot)[1]).sight or view.heard) for slot in slots)
-        ]
+        unknowing = scene.journal.cells[:, subject] & LEVEL < Level.LOCATED
+        told = [ally for slots in finders.values() for ally in _in_touch(turn, slots, unknowing)]
         knowledge.alert(turn, told, subject, "ally")
         if stage.system.options.sharing == "location":
             knowledge.pin(turn, id, [stage.things[ally].id for ally in told], Level.LOCATED)
+
+
+def _in_touch(turn: Turn, finders: list[int], unknowing: NDArray[np.bool_]) -> list[int]:
+    """Those allies, among the unknowing, who see or hear any of these finders."""
+    stage = turn.stage
+    allies = [ally for ally in stage.allies(finders[0]) if unknowing[ally] and ally not in finders]
+    if not allies:
+        return []
+    keys = stage.space.facts[np.ix_(allies, finders)] | stage.looks[finders] | stage.eyes[allies, None]
+    views = {key: stage.verdicts.view(key)[1] for key in np.unique(keys).tolist()}
+    sensed = np.isin(keys, [key for key, view in views.items() if view.sight or view.heard])
+    return [ally for ally, senses in zip(allies, sensed, strict=True) if senses.any()]

@@ -9,7 +9,7 @@ import numpy as np
 from companion.engine import knowledge, stealth
 from companion.engine.journal import LEVEL
 from companion.engine.judge import judge
-from companion.engine.stage import system_for
+from companion.engine.stage import group_of, system_for
 from companion.engine.turn import Turn
 from companion.rules import registry
 from companion.rules.model import Act, Level
@@ -101,9 +101,9 @@ def _place_token(turn: Turn, old: Token | None, token: Token) -> None:
     token = token.model_copy(update={"hide": None, "stats": without_nulls(token.stats), "other_systems": others})
     if old is None:
         turn.set("holders", token.id, None)
-    elif old.at != token.at:
+    elif (old.at, old.elevation) != (token.at, token.elevation):
         turn.set("pins", token.id, None)
-    if old and system.vanishes_to and "invisible" in set(token.conditions) - set(old.conditions):
+    elif system.vanishes_to and "invisible" in set(token.conditions) - set(old.conditions):
         watching = (scene.journal.cells[:, scene.slots[token.id]] & LEVEL == Level.SEEN).nonzero()[0]
         knowledge.pin(turn, token.id, [str(scene.journal.ids[slot]) for slot in watching], system.vanishes_to)
     if old is None or vars(old) != vars(token):
@@ -228,5 +228,7 @@ def set_door(turn: Turn, command: SetDoor) -> Json:
         turn.set("walls", wall.id, wall.model_copy(update={"door": command.state}))
         judge(turn)
         for id in turn.actor.tokens:
+            if wall.secret:
+                knowledge.learn(turn, group_of(turn.scene.tokens[id]), turn.scene.walls[wall.id])
             stealth.act(turn, turn.scene.tokens[id], Act("door"))
     return {}

@@ -37,7 +37,7 @@ def judge(turn: Turn) -> None:
             contests.share(turn)
 
 
-_INERT = {"play", "memories", "rolls", "tries", "memos", "peeks", "fired", "triggers", "history"}
+_INERT = {"play", "memories", "rolls", "tries", "memos", "peeks", "ambushes", "fired", "triggers", "history"}
 """Tables that no level depends on."""
 
 

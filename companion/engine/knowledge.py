@@ -104,6 +104,8 @@ def learn(turn: Turn, group: str, thing: SceneObject | Wall, *, found: bool = Fa
         face: Json = {"kind": thing.kind, "label": public_label(thing), "at": list(thing.at)}
         if thing.kind == "trap":
             face |= {"trigger": thing.trigger, "armed": thing.armed}
+        if thing.elevation:
+            face["elevation"] = thing.elevation
         memory = Memory("objects", face=face)
     if memory != earlier:
         if not knows(scene, *key):
@@ -152,10 +154,11 @@ def leave_play(turn: Turn, ids: Collection[str]) -> None:
     for slot in leaving:
         thing = stage.things[slot]
         if isinstance(thing, Token):
-            witnesses = set(stage.groups[cells[:, slot] & LEVEL >= Level.LOCATED].tolist()) - {0}
-            for row in stage.held.nonzero()[0].tolist():
-                observer = str(scene.journal.ids[row])
-                if stage.groups[row] in witnesses:
+            held = {str(scene.journal.ids[row]): row for row in stage.held.nonzero()[0].tolist()}
+            witnesses = [id for id, row in held.items() if cells[row, slot] & LEVEL >= Level.LOCATED]
+            seats = {seat for id in witnesses for seat in scene.holders.get(id, ())}
+            for observer, row in held.items():
+                if seats.issuperset(scene.holders.get(observer, ())):
                     turn.set("memories", (observer, thing.id), None)
                 elif cells[row, slot] & LEVEL:
                     remember(turn, observer, thing, 0, 0)

@@ -1,4 +1,4 @@
-"""Walking a path step by step, and the traps along it."""
+"""Walking a path step by step, and halting."""
 
 import math
 from collections.abc import Sequence
@@ -6,11 +6,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from companion.engine import knowledge
+from companion.engine import traps
 from companion.engine.journal import LEVEL, Cells
 from companion.engine.judge import judge, settle
 from companion.engine.rolls import own_dice
-from companion.engine.stage import group_of
 from companion.engine.turn import Turn
 from companion.engine.verdicts import MOVING, verdict_of
 from companion.rules.model import Level, Phase
@@ -18,7 +17,7 @@ from protocol import limits
 from protocol.base import Json, Point
 from protocol.commands import Move
 from protocol.errors import Refusal
-from protocol.scene import SceneObject, Token
+from protocol.scene import Token
 
 STEP = 5
 
@@ -38,14 +37,6 @@ def cut(start: Point, path: Sequence[Point], most: int) -> list[Point]:
     return steps
 
 
-def nearest(a: Point, b: Point, point: Point) -> Point:
-    """The point of the segment from a to b that is nearest."""
-    dx, dy = b[0] - a[0], b[1] - a[1]
-    along = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)
-    along = min(max(along, 0), 1)
-    return a[0] + dx * along, a[1] + dy * along
-
-
 def move(turn: Turn, command: Move) -> Json:
     scene, token = turn.scene, turn.scene.token(command.token)
     if command.teleport or token.staged:
@@ -62,7 +53,7 @@ def move(turn: Turn, command: Move) -> Json:
     hiding = scene.hides.get(token.id)
     distance = sum(map(math.dist, [token.at, *steps], steps)) if hiding else 0
     earlier = scene.journal.cells[:, slot] & LEVEL if hiding and distance <= STEP + 1e-6 else None
-    at, taken, would_halt = _walk(turn, token, steps[:open_steps], command, distance)
+    at, taken, would_halt = _walk(turn, token, steps, open_steps, command, distance)
     if token.id in scene.tokens and taken:
         turn.set("peeks", token.id, None if earlier is None else _newly_seeing(turn, slot, earlier))
     result: Json = {"at": list(at), "halted": taken < len(steps)}
@@ -78,29 +69,31 @@ def _before_walls(turn: Turn, slot: int, steps: list[Point]) -> int:
 
 
 def _walk(
-    turn: Turn, token: Token, steps: list[Point], command: Move, distance: float
+    turn: Turn, token: Token, steps: list[Point], open_steps: int, command: Move, distance: float
 ) -> tuple[Point, int, Point | None]:
     """Gives where the token got to, the steps that it took, and where it would have halted if told not to."""
     scene, stage, slot = turn.scene, turn.stage, turn.scene.slots[token.id]
     walking, outer_halt = not command.teleport, turn.halt
     taken, would_halt, at, turn.halt = 0, None, token.at, False
+    ghosts = traps.ghosts(turn, token)
     try:
-        for end in steps:
-            traps = _traps_on(turn, token, at if walking else None, end) if scene.objects else []
-            wary = walking and any(knowledge.knows(scene, group_of(token), trap.id) for trap in traps)
-            if turn.halt or wary:
+        while taken < open_steps:
+            end = steps[taken]
+            if turn.halt or (walking and traps.feared(turn, token, at, end, ghosts)):
                 if command.halt:
                     break
                 would_halt = would_halt or at
             if walking and not taken:
                 _set_off(turn, token, distance)
+            sprung = traps.on_step(turn, token, at if walking else None, end) if scene.objects else []
             mark, turn.halt, at = len(turn.notices), False, end
             known = None if turn.actor.gm else scene.journal.cells[slot].copy()
             _arrive(turn, token, end)
             judge(turn)
-            for trap in traps:
-                _spring(turn, token, trap)
-            halt = bool(traps) or _found_something(turn, token, mark) or _met_someone(turn, token, known)
+            for trap in sprung:
+                traps.spring(turn, token, trap)
+            halt = bool(sprung) or _found_something(turn, token, mark) or _met_someone(turn, token, known)
+            judged = len(scene.journal.records)
             settle(turn)
             turn.halt |= halt
             taken += 1
@@ -109,6 +102,8 @@ def _walk(
                 at = current.at if current else at
                 break
             token = current
+            if not turn.actor.gm and any(record.kind == "walls" for record in scene.journal.records[judged:]):
+                open_steps = taken + stage.space.obstacles(slot, steps[taken:])[0] if steps[taken:] else taken
             if walking and token.id in scene.hides:
                 turn.phases[slot] = Phase.STEP
     finally:
@@ -177,30 +172,3 @@ def _met_someone(turn: Turn, token: Token, known: Cells | None) -> bool:
             if memory is None or memory.at is None:
                 return True
     return False
-
-
-def _traps_on(turn: Turn, token: Token, start: Point | None, end: Point) -> list[SceneObject]:
-    """The armed traps that this step would spring. Stepping away from one already underfoot does not."""
-    if "flying" in token.conditions:
-        return []
-    traps = []
-    for trap in turn.scene.objects.values():
-        near = abs(trap.at[0] - end[0]) <= trap.trigger + STEP + 1
-        if near and trap.kind == "trap" and trap.armed and (token.group or token.id) not in trap.known_to:
-            point = end if start is None else nearest(start, end, trap.at)
-            if point != start and math.dist((*point, token.elevation), (*trap.at, trap.elevation)) <= trap.trigger:
-                traps.append(trap)
-    return sorted(traps, key=lambda trap: trap.id)
-
-
-def _spring(turn: Turn, victim: Token, trap: SceneObject) -> None:
-    scene, stage, slot = turn.scene, turn.stage, turn.scene.slots[trap.id]
-    trap = trap.model_copy(update={"armed": False})
-    turn.set("objects", trap.id, trap)
-    seeing = [stage.token(other) for other in stage.profiles if stage.view(other, slot)[1].level]
-    witnesses = [victim, *(token for token in seeing if knowledge.cap(scene, token.id, trap.id) == Level.SEEN)]
-    for group in knowledge.group_keys(witnesses):
-        knowledge.learn(turn, group, trap)
-    placing = {token.id for token in witnesses if scene.level(token.id, victim.id) >= Level.LOCATED}
-    event = {"type": "trap-sprung", "object": trap.id, "token": victim.id, "at": list(trap.at)}
-    turn.tell(event, *(token.id for token in witnesses), placing=placing)

@@ -1,5 +1,6 @@
 """Dice in a scene: made when first needed, from the GM's queue or the scene's secret, and then stored."""
 
+import math
 from dataclasses import dataclass
 
 from companion.engine.turn import Turn
@@ -7,7 +8,8 @@ from companion.rules.dice import KeyedDice
 from protocol.scene import Token
 
 _SPOT = 5
-"""Places within one square of this side are the same spot."""
+"""A place nearer than this to an earlier try is the same spot, as is any in the same square of this side."""
+_SPOTS_KEPT = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,13 @@ def occasion(turn: Turn, token: Token, action: str) -> str:
         turn.set("tries", (token.id, action), number)
         return str(number)
     leave = f"{turn.scene.play.get('allowed', 0)}.{tries.get((token.id, 'allowed'), 0)}"
-    return f"{leave}@{int(token.at[0] // _SPOT)},{int(token.at[1] // _SPOT)}"
+    given, spots = tries.get((token.id, f"{action} spots")) or (leave, [])
+    spots = spots if given == leave else []
+    spot = next((spot for spot in spots if math.dist(spot, token.at) < _SPOT), None)
+    if spot is None:
+        spot = list(token.at)
+        turn.set("tries", (token.id, f"{action} spots"), [leave, [*spots[1 - _SPOTS_KEPT :], spot]])
+    return f"{leave}@{int(spot[0] // _SPOT)},{int(spot[1] // _SPOT)}"
 
 
 def own_dice(turn: Turn, token: Token, action: str) -> StoredDice:

@@ -9,11 +9,10 @@ from companion.engine.judge import judge
 from companion.engine.rolls import StoredDice, own_dice
 from companion.engine.stage import eye_height, place_of
 from companion.engine.turn import Turn
-from companion.facts import SOUND
-from companion.rules.model import Act, Level, Phase, Watcher
+from companion.facts import SOUND, Facts
+from companion.rules.model import Act, Level, Perception, Phase, Watcher
 from protocol.base import Json, Point
 from protocol.commands import Attempt, Search
-from protocol.scene import Token
 
 
 def search(turn: Turn, command: Search) -> Json:
@@ -32,11 +31,12 @@ def search(turn: Turn, command: Search) -> Json:
             watcher.search = rolls[id]
             watcher.dice = StoredDice(turn, id, stage.things[subject].id, "search", dice[id].occasion)
             watchers[slot, subject] = watcher
+    overheard = [find for slot in slots if stage.things[slot].id in rolls for find in _overhear(turn, slot)]
     mark = len(turn.notices)
     verdicts: dict[tuple[int, int], int] = {}
     for subject, findings in contests.hold(turn, watchers, Phase.SEARCH, aimed=command.at is not None).items():
         verdicts |= contests.credit(turn, subject, findings, "search")
-    events = [notice.event for notice in turn.notices[mark:] if notice.event["type"].endswith("-detected")]
+    events = [notice.event for notice in turn.notices[mark:] if notice.event["type"].endswith("-detected")] + overheard
     cells = scene.journal.cells
     knowledge.write_pairs(turn, {pair: v for pair, v in verdicts.items() if v & LEVEL > cells[pair] & LEVEL})
     judge(turn)
@@ -47,26 +47,50 @@ def search(turn: Turn, command: Search) -> Json:
     return {"total": rolls[command.token].total if command.token in rolls else None, "found": found}
 
 
-def search_watchers(turn: Turn, slot: int, at: Point | None = None) -> dict[int, Watcher[Any]]:
-    """A searcher's side against each thing still hidden from it that it could sense, listening at doors too."""
-    scene, stage, token = turn.scene, turn.stage, turn.stage.token(slot)
-    paths = stage.space.sound_paths(
-        token.at, token.elevation + eye_height(token), token.senses.hearing + token.size / 2
-    )
-    watchers = {}
+def _listening(turn: Turn, slot: int) -> dict[int, tuple[Facts, Perception]]:
+    """What a searcher has of each thing outside its group that it could sense, listening at doors too."""
+    stage, token = turn.stage, turn.stage.token(slot)
+    ears = token.elevation + eye_height(token)
+    paths = stage.space.sound_paths(token.at, ears, token.senses.hearing + token.size / 2)
+    views = {}
     for subject, thing in stage.things.items():
-        sought = subject in stage.profiles and stage.system.must_be_sought(stage.profiles[subject].creature)
-        if stage.groups[subject] == stage.groups[slot] or (contests.is_open(turn, token, thing) and not sought):
-            continue
-        key = stage.space.facts.item(slot, subject) | stage.looks.item(subject) | stage.profiles[slot].key
-        if isinstance(thing, Token) and paths[subject] == 2:
-            key |= SOUND if stage.verdicts.view(key)[0].centre <= token.senses.hearing else 0
-        if stage.verdicts.view(key)[1].level and knowledge.cap(scene, token.id, thing.id) >= Level.LOCATED:
+        if stage.groups[subject] != stage.groups[slot]:
+            key = stage.space.facts.item(slot, subject) | stage.looks.item(subject) | stage.profiles[slot].key
+            if subject in stage.profiles and paths[subject] == 2:
+                key |= SOUND if stage.verdicts.view(key)[0].centre <= token.senses.hearing else 0
+            if stage.verdicts.view(key)[1].level and knowledge.cap(turn.scene, token.id, thing.id) >= Level.LOCATED:
+                views[subject] = stage.verdicts.view(key)
+    return views
+
+
+def _needs_contest(turn: Turn, slot: int, subject: int) -> bool:
+    stage = turn.stage
+    sought = subject in stage.profiles and stage.system.must_be_sought(stage.profiles[subject].creature)
+    return sought or not contests.is_open(turn, stage.token(slot), stage.things[subject])
+
+
+def search_watchers(turn: Turn, slot: int, at: Point | None = None) -> dict[int, Watcher[Any]]:
+    """A searcher's side against each thing still hidden from it."""
+    watchers = {}
+    for subject, view in _listening(turn, slot).items():
+        if _needs_contest(turn, slot, subject):
             watcher = watchers[subject] = contests.watcher(turn, slot, subject)
-            watcher.facts, watcher.view = stage.verdicts.view(key)
+            watcher.facts, watcher.view = view
             if at is not None:
-                watcher.distance = math.dist(at, place_of(thing))
+                watcher.distance = math.dist(at, place_of(turn.stage.things[subject]))
     return watchers
+
+
+def _overhear(turn: Turn, slot: int) -> list[Json]:
+    """Locate the creatures behind a door that are not hiding from this searcher, which takes no roll."""
+    id, finds = turn.stage.things[slot].id, []
+    for subject, (_, view) in _listening(turn, slot).items():
+        other = turn.stage.things[subject].id
+        placed = view.level >= Level.LOCATED > turn.scene.level(id, other)
+        if placed and view.heard and not _needs_contest(turn, slot, subject):
+            knowledge.pin(turn, other, [id], Level.LOCATED)
+            finds.append({"observer": id, "subject": other})
+    return finds
 
 
 def attempt(turn: Turn, command: Attempt) -> Json:

@@ -40,6 +40,14 @@ def place_of(thing: Subject) -> Point:
     return thing.at
 
 
+def nearest(a: Point, b: Point, point: Point) -> Point:
+    """The point of the segment from a to b that is nearest."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    along = ((point[0] - a[0]) * dx + (point[1] - a[1]) * dy) / (dx * dx + dy * dy or 1)
+    along = min(max(along, 0), 1)
+    return a[0] + dx * along, a[1] + dy * along
+
+
 def eye_height(token: Token) -> float:
     """Above its own elevation."""
     return token.size * _EYE_HEIGHT if token.height is None else token.height

@@ -8,7 +8,7 @@ from companion.engine import contests, knowledge
 from companion.engine.journal import EVER_SEEN, LEVEL
 from companion.engine.judge import judge
 from companion.engine.rolls import own_dice
-from companion.engine.stage import eye_height
+from companion.engine.stage import eye_height, group_of
 from companion.engine.state import Hiding
 from companion.engine.turn import Turn
 from companion.rules.model import Act, Exposure, Finding, Level, Phase, Roll
@@ -73,6 +73,8 @@ def start_hide(
     """Roll, and unless the roll fails and is not forced, begin a new Hide."""
     creature, dice = turn.stage.roller(token), own_dice(turn, token, "hide")
     roll = turn.stage.system.hide(creature, dice, total, ability, skill)
+    if force:
+        turn.set("ambushes", group_of(token), None)  # An earlier attack was not the first of this ambush.
     if force or not roll.failed:
         begin(turn, token, Hiding(roll, dice.occasion))
     else:
@@ -85,8 +87,6 @@ def begin(turn: Turn, token: Token, hiding: Hiding) -> None:
     turn.set("hides", token.id, hiding)
     turn.set("peeks", token.id, None)
     turn.phases[scene.slots[token.id]] = Phase.HIDE
-    if not scene.play.get("round"):
-        turn.set("play", "noticed", None)
     event = {"type": "creature-hid", "token": token.id}
     turn.tell(event if hiding.roll.total is None else event | {"total": hiding.roll.total}, token.id)
 
@@ -163,6 +163,8 @@ def hearers(turn: Turn, noise: Noise, source: Token | None) -> list[int]:
 
 def noise(turn: Turn, command: Noise) -> Json:
     token = None if command.token is None else turn.scene.in_play(command.token)
+    if token and "dead" in token.conditions:
+        raise Refusal("invalid", "The dead make no sound. To have a noise come from there, give `at`.")
     heard = hearers(turn, command, token)
     if token:
         act(turn, token, Act(command.kind), heard)

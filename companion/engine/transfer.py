@@ -8,6 +8,7 @@ from companion.engine import editing, knowledge, stealth
 from companion.engine.journal import LEVEL
 from companion.engine.judge import settle
 from companion.engine.rolls import occasion
+from companion.engine.stage import group_of
 from companion.engine.state import Hiding
 from companion.engine.turn import Turn
 from companion.rules.model import Level
@@ -77,5 +78,5 @@ def _remember_scene(turn: Turn, tokens: list[Token]) -> None:
     for token in tokens:
         row = scene.journal.cells[scene.slots[token.id]]
         for slot in (row & LEVEL >= Level.AWARE).nonzero()[0].tolist() if token.id in scene.holders else ():
-            if slot in stage.profiles and stage.things[slot].id != token.id:
+            if slot in stage.profiles and group_of(stage.token(slot)) != group_of(token):
                 knowledge.remember(turn, token.id, stage.token(slot), int(row[slot]), turn.count("clock"))

@@ -28,7 +28,7 @@ def _compiled(function: F) -> F:
 def candidates(observers: Array, subjects: Array, forced: Array, special: Array) -> Array:
     """The pairs whose facts changed, and those of forced slots, each once, as two rows."""
     count = len(forced)
-    pairs = np.empty((2, min(len(observers) + 2 * count * np.count_nonzero(forced), count * count)), np.intp)
+    pairs = np.empty((2, min(len(observers) + 2 * count * int(np.count_nonzero(forced)), count * count)), np.intp)
     used = 0
     for i in range(len(observers)):
         o, s = observers[i], subjects[i]

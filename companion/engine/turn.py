@@ -12,7 +12,12 @@ from companion.rules.model import Phase
 from protocol import limits
 from protocol.base import Json
 
-_REMEMBERED = {"hidden-creature-detected", "hidden-object-detected", "presence-sensed", "trap-sprung"}
+_REMEMBERED = {"hidden-creature-detected", "hidden-object-detected", "trap-sprung"}
+
+
+def _is_history(scene: Scene, event: Json) -> bool:
+    """Who merely heard something counts only for held tokens, or one shout would push out every find."""
+    return event["type"] in _REMEMBERED or (event["type"] == "presence-sensed" and event["observer"] in scene.holders)
 
 
 class Actor(NamedTuple):
@@ -87,7 +92,7 @@ class Transaction:
     def commit(self, data: Json, undoable_as: str | None) -> Outcome:
         outcome, parts = Outcome(data), []
         for scene, turn in self.turns.items():
-            for event in [n.event for n in turn.notices if n.event["type"] in _REMEMBERED][-limits.HISTORY :]:
+            for event in [n.event for n in turn.notices if _is_history(scene, n.event)][-limits.HISTORY :]:
                 self._remember(scene, event)
             if scene.journal.stale.keys() <= {"play", "history"}:
                 scene.journal.stale.clear()

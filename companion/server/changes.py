@@ -72,19 +72,20 @@ class Change:
     def adopt(self, document: Document) -> str:
         """Import a scene: create it, or bring it up to what changed since its last import. Says which it did."""
         id, plain = document.id, document.plain()
+        name = f"'{document.name}' ({id})" if document.name and document.name != id else f"'{id}'"
         if (scene := self.find(id)) is None:
             self.create(document)
-            account = f"Added the scene '{id}'."
+            account = f"Added the scene {name}."
         elif (earlier := self.campaign.table(id).journal.last_import()) is None:
-            return f"Left the scene '{id}' as it is: it exists, and was not imported. Delete it to import this one."
+            return f"Left the scene {name} as it is: it exists, and was not imported. Delete it to import this one."
         else:
             present = ChainMap(*(getattr(scene, kind) for kind in LISTS))
-            account = f"The map of the scene '{id}' is unchanged. Its game goes on."
+            account = f"The map of the scene {name} is unchanged. Its game goes on."
             if earlier == plain:
                 return account
             if commands := refresh_commands(validate(Document, earlier), document, present, scene.header.ruleset):
                 self.apply(parse_change({"type": "batch", "commands": commands}, id))
-                account = f"Updated the map of the scene '{id}', and kept its game."
+                account = f"Updated the map of the scene {name}, and kept its game."
         self.writes.append(partial(self.campaign.table(id).journal.set_import, pack(plain)))
         return account
 

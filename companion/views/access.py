@@ -4,16 +4,13 @@ Every refusal here is decided from the seat's view alone, so a thing that it doe
 exist give the same error.
 """
 
-import math
 from typing import Protocol
 
 from companion.engine import Actor
-from companion.engine.movement import nearest
-from companion.rules.system import ARMS_LENGTH
-from companion.views.vantage import Vantage
-from protocol import queries
+from companion.views.vantage import Vantage, can_touch
+from protocol import limits, queries
 from protocol.base import Json
-from protocol.commands import SceneCommand, SetDoor
+from protocol.commands import Noise, SceneCommand, SetDoor
 from protocol.errors import Refusal
 
 _GM_FIELDS = {
@@ -48,6 +45,9 @@ def admit(view: _View, command: SceneCommand) -> tuple[SceneCommand, Actor]:
             raise Refusal("forbidden", f"Only the GM may give `{name}`.")
     if fields.get("total") is not None and not vantage.trusted():
         raise Refusal("forbidden", "The server rolls for players, unless the GM sets the option `trust_totals`.")
+    if isinstance(command, Noise) and _too_loud(command):
+        most = f"{limits.PLAYER_NOISE} ft, {limits.PLAYER_DECIBELS} dB and {limits.NAME} characters"
+        raise Refusal("too-large", f"A player's noise is at most {most}.")
     if isinstance(command, SetDoor):
         return _admit_door(view, command)
     token = fields["token"]
@@ -63,6 +63,11 @@ def admit(view: _View, command: SceneCommand) -> tuple[SceneCommand, Actor]:
                 raise Refusal("invalid", f"{name}: where that creature is now is not known.")
             command = command.model_copy(update={name: id})
     return command, Actor(False, frozenset(vantage.own))
+
+
+def _too_loud(noise: Noise) -> bool:
+    far = noise.range > limits.PLAYER_NOISE or (noise.loudness or 0) > limits.PLAYER_DECIBELS
+    return far or len(noise.text or "") > limits.NAME
 
 
 def _is_conscious(vantage: Vantage, id: str) -> bool:
@@ -81,11 +86,8 @@ def _admit_door(view: _View, command: SetDoor) -> tuple[SceneCommand, Actor]:
     id = _resolve(view, "walls", command.wall, "door")
     if command.state == "locked":
         raise Refusal("forbidden", "Only the GM may lock a door.")
-    door = view.shown["walls"][id]
     for own, slot in zip(vantage.own, vantage.slots, strict=True):
-        token = scene.tokens[own]
-        distance = math.dist(token.at, nearest(door["a"], door["b"], token.at)) - token.size / 2
-        if distance <= ARMS_LENGTH and id in vantage.doors(slot):
+        if id in vantage.doors(slot) and can_touch(scene.tokens[own], scene.walls[id]):
             return command.model_copy(update={"wall": id}), Actor(False, frozenset([own]))
     raise Refusal("forbidden", "That door is out of reach.")
 

@@ -72,6 +72,8 @@ class SeatView:
                 dirty.add(id)
                 if (before or after) and (before or after).kind == "walls":
                     self._lines = []
+        if not delta.moved.isdisjoint(vantage.own):
+            self._lines = []  # What it can touch turns on its exact place.
         changes = self._follow_moves(delta.moved - dirty)
         walls = self._look_for_doors() | self._doors & changed.get("walls", {}).keys()
         levels = self._reread(dirty, walls, changes) if dirty or walls else []

@@ -5,16 +5,17 @@ they perceive at this moment.
 """
 
 import hashlib
+import math
 from collections.abc import Iterable
 
 from companion.engine import Scene, knowledge
 from companion.engine.journal import CLARITY_SHIFT, LEVEL
-from companion.engine.stage import group_of
+from companion.engine.stage import eye_height, group_of, nearest
 from companion.engine.state import Memory
 from companion.rules.model import LEVEL_NAMES, Clarity, Level
 from companion.rules.system import ARMS_LENGTH
 from protocol.base import Json
-from protocol.scene import Token
+from protocol.scene import Token, Wall
 
 _GM_ONLY = ("tags", "notice", "dice", "other_systems")
 _PUBLIC_HEADER = {"id", "name", "width", "height", "grid"}
@@ -110,9 +111,9 @@ class Vantage:
         scene, stage = self.scene, self.scene.stage
         conscious, doors = stage.profiles[slot].creature.conscious, []
         for id, packed in stage.space.doors_in_line(slot) if conscious else ():
-            wall, (facts, view) = scene.walls[id], stage.view_of_point(slot, packed)
+            wall, view = scene.walls[id], stage.view_of_point(slot, packed)[1]
             evident = not wall.secret or wall.door == "open" or any(knowledge.knows(scene, g, id) for g in self.groups)
-            if evident and (view.level is Level.SEEN or facts.near <= ARMS_LENGTH):
+            if evident and (view.level is Level.SEEN or can_touch(stage.token(slot), wall)):
                 doors.append(id)
         return doors
 
@@ -127,6 +128,14 @@ class Vantage:
         if "hide" in entry and self.scene.stage.system.secret_rolls:
             entry["hide"] = True
         return entry | {"level": "seen", "mine": True}
+
+
+def can_touch(token: Token, wall: Wall) -> bool:
+    """Whether any part of a door is within arm's length. One with no top or bottom is at every height."""
+    below = 0 if wall.bottom is None else wall.bottom - token.elevation - eye_height(token)
+    above = 0 if wall.top is None else token.elevation - wall.top
+    flat = math.dist(token.at, nearest(wall.a, wall.b, token.at))
+    return math.hypot(flat, max(below, above, 0)) - token.size / 2 <= ARMS_LENGTH
 
 
 def _by_level(cell: int) -> tuple[int, int]:

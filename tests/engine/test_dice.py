@@ -56,3 +56,11 @@ def test_queued_dice_go_by_observer_and_then_subject():
     table.do("queue-rolls", faces=[20, 1, 20, 20])
     table.do("set-scene", ambient="dim")
     assert [(e["observer"], e["subject"]) for e in table.of("hidden-creature-detected")] == [("a", "y")]
+
+
+def test_a_shuffle_across_a_grid_line_is_the_same_spot():
+    table, rolls = Table(["rogue"], tokens=[ROGUE]), set()
+    for at in ([10, 10], [9.999, 10], [9.999, 9.999], [10, 9.999]):
+        table.play("move", token="rogue", path=[at])
+        rolls.update(totals(table, "play", 1))
+    assert len(rolls) == 1

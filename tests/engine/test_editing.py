@@ -35,12 +35,13 @@ def test_put_merges_maps_replaces_lists_and_clears_with_null():
         ({"type": "set-scene", "ruleset": "gurps"}, "invalid", "perception-dc"),
         ({"type": "remove", "ids": ["mira", "mria"]}, "not-found", "mria"),
         ({"type": "move", "token": "mira", "path": [[400000, 0]]}, "too-large", "steps"),
+        ({"type": "noise", "token": "corpse"}, "invalid", "dead"),
         ({"type": "batch", "commands": [{"type": "undo"}]}, "invalid", "undo"),
         ({"type": "what-if", "command": {"type": "delete-scene"}}, "invalid", "delete-scene"),
     ],
 )
 def test_bad_input_names_its_cause_and_changes_nothing(command, code, named):
-    table = Table(tokens=[MIRA])
+    table = Table(tokens=[MIRA, {"id": "corpse", "at": [0, 0], "conditions": ["dead"]}])
     before = table.scene.checkpoint()
     with pytest.raises(Refusal, match=named) as refusal:
         table.do(**command)

@@ -148,3 +148,45 @@ def test_history_keeps_reasons_and_undo_takes_them_back():
     assert table.do("history") == {"entries": []}
     with pytest.raises(Refusal, match="nothing to undo"):
         table.do("undo")
+
+
+def test_listening_at_a_door_locates_those_who_are_not_hiding():
+    door = {"id": "door", "a": [15, -500], "b": [15, 500], "door": "closed"}
+    table = Table(["mira"], walls=[door], tokens=[MIRA, ORC | {"at": [25, 20]}])
+    assert table.strangers() == []
+    assert len(table.play("search", token="mira")["found"]) == 1
+    assert table.strangers() == [{"at": [25, 20], "level": "located"}]
+
+
+def test_what_an_ally_sees_removed_stays_remembered():
+    table = lost_orc()
+    table.do("put", tokens=[{"id": "scout", "at": [80, 20], "group": "party"}])
+    table.do("remove", ids=["orc"])
+    assert table.told == []
+
+
+@pytest.mark.parametrize("elsewhere", [{"at": [90, 10]}, {"elevation": 80}])
+def test_a_creature_that_vanishes_and_moves_at_once_is_not_followed(elsewhere):
+    table = Table(["mira"], ruleset="pf2e", walls=[WALL], tokens=[MIRA, ORC])
+    table.do("put", tokens=[{"id": "orc", "conditions": ["invisible"], **elsewhere}])
+    assert table.strangers() == [GONE_BEHIND]
+
+
+def test_allies_who_take_the_stairs_one_by_one_leave_no_ghosts():
+    table = Table(["mira"], tokens=[MIRA, {"id": "borin", "at": [15, 20], "group": "party"}])
+    table.add("cellar")
+    for id in ("mira", "borin"):
+        table.do("transfer", tokens=[id], to="cellar", at=[5, 5])
+    table.do("transfer", scene="cellar", tokens=["mira"], to="s", at=[10, 20])
+    assert table.strangers() == []
+
+
+def test_hiding_after_the_first_attack_does_not_undo_surprise():
+    sniper = ORC | {"at": [60, 20], "hide": 30, "senses": {"darkvision": 60}}
+    table = Table(["mira"], ambient="dark", tokens=[MIRA, sniper])
+    table.do("attack", token="orc", target="mira")
+    table.play("hide", token="mira")
+    assert [(c["token"], c["surprised"]) for c in table.do("start-combat")["creatures"]] == [
+        ("mira", True),
+        ("orc", False),
+    ]

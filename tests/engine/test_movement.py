@@ -83,3 +83,40 @@ def test_the_party_arrives_together_on_its_own_side_of_the_walls():
     assert all(10 < x < 25 and 10 < y < 35 for x, y in places)
     table.do("undo", scene="cellar")
     assert (len(table.scene.tokens), len(cellar.tokens)) == (6, 0)
+
+
+def test_a_door_that_a_trigger_locks_stops_the_player():
+    door = {"id": "gate", "a": [42, 45], "b": [42, 55], "door": "open"}
+    plate = {"id": "plate", "polygon": [[13, 40], [18, 40], [18, 60], [13, 60]]}
+    actions = [
+        {"type": "set-door", "wall": "gate", "state": "locked"},
+        {"type": "search", "token": "mira", "group": True},
+    ]
+    trigger = {"id": "slam", "when": {"event": "entered-zone", "zone": "plate"}, "do": actions}
+    table = Table(["mira"], walls=[door], zones=[plate], triggers=[trigger], tokens=[MIRA])
+    assert table.play("move", token="mira", path=[[80, 50]]) == {"at": [40, 50], "halted": True}
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        {"type": "put", "objects": [{"id": "pit", "armed": False}]},
+        {"type": "put", "objects": [{"id": "pit", "at": [22, 55]}]},
+        {"type": "remove", "ids": ["pit"]},
+    ],
+)
+def test_a_halt_goes_by_the_trap_as_it_was_last_seen(unseen):
+    table = Table(["mira"], ambient="dark", objects=[PIT], tokens=[MIRA])
+    table.do("reveal", subject="pit", observer="mira")
+    table.do(**unseen)
+    assert table.play("move", token="mira", path=[[80, 50]]) == {"at": [40, 50], "halted": True}
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_the_end_of_a_wide_open_door_can_be_felt_and_worked_in_the_dark(secret):
+    door = {"id": "gate", "a": [12.5, 50], "b": [12.5, 80], "door": "open", "secret": secret}
+    table = Table(["mira"], ambient="dark", walls=[door], tokens=[MIRA])
+    (felt,) = table.player.snapshot()["walls"]
+    for state in ("closed", "open"):
+        table.play("set-door", wall=felt["id"], state=state)
+        assert table.told == [{"type": "door-changed", "wall": felt["id"], "state": state}]
