@@ -57,7 +57,7 @@ def swept(nodes: Table, walls: Table, channel: int, origin: Origin, reach: int, 
 
     Each place adds its own fraction to the margin, so that edges along one wall run side by side and do not cross.
     """
-    count, hairs = 4096, margin + (origin[0] * 7919 + origin[1] * 104729) % 1009 / 1100
+    count, hairs = 512 + 2 * len(walls), margin + (origin[0] * 7919 + origin[1] * 104729) % 1009 / 1100
     while True:
         ring = np.empty((count, 2))
         count = sweep(nodes, walls, channel, origin, reach, hairs, ring)
@@ -162,7 +162,7 @@ def _united(shape: Shape) -> Shape:
 
 def _overlaid(shape: Shape, second: int, within: bool) -> Shape:
     count = len(shape.points)
-    room, shake = 4 * count, _SHAKE
+    room, shake = 8 * count, _SHAKE
     boxes, stack = np.empty(2 * count, BOX), np.empty(DEPTH, np.int64)
     while shake < 1:
         knots, out, ends = np.empty(room, KNOT), np.empty((room, 2)), np.empty(room, np.int64)
