@@ -24,7 +24,7 @@ from companion.geometry.kernels.world import BLOCKS, FOG, HAZE, SECTORS, SIGHT, 
 
 _NO_COVER, _HALF, _THREE_QUARTERS, _TOTAL = map(int, Cover)
 _HEAVY = int(Obscurement.HEAVY)
-_NEIGHBOURS = (0, 1, -1, 2, -2)
+_NEIGHBOURS = (0, 1, -1, 4, -4)
 _UNBANDED = NOTHING & ~(BEYOND << CENTRE_SHIFT)
 
 

@@ -34,7 +34,7 @@ PLACED, RELIGHT, MOVED, TINTED, DAZZLED = 1, 2, 4, 8, 16
 
 MAX_TILES = 49
 MAX_REGIONS = 24
-SECTORS = 64
+SECTORS = 256
 
 
 def _record(integers: str, *others: Any) -> np.dtype[Any]:
