@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from companion.automation.triggers import make_react
 from companion.engine import Scene
 from companion.engine.turn import React
-from companion.server.connections import Connection, Post, Wish
+from companion.server.connections import UNAUTHORIZED, Connection, Post, Wish
 from companion.server.feeds import Feed
 from companion.server.seats import Seat, Seats
 from companion.server.shell import Shell
@@ -102,8 +102,8 @@ class Campaign:
             del self.connections[connection]
         connection.seat = None
 
-    def dismiss(self, seat: Seat, reason: str) -> None:
+    def dismiss(self, seat: Seat, reason: str, code: int = UNAUTHORIZED) -> None:
         """Close a seat's connections."""
         for connection in list(seat.connections):
             self.disconnect(connection)
-            self.post.dismiss(connection, reason)
+            self.post.dismiss(connection, reason, code)

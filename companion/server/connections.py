@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 UNAUTHORIZED = 4401
 """The close code after which a client should not come back with the same key."""
+GREET_AGAIN = 4409
+"""The close code for a seat whose role has changed. A client learns its role only from `hello`."""
 
 Encoder = Callable[[Json], bytes]
 
@@ -50,7 +52,8 @@ class Connection:
     extra_cost: float = 0
     """What its latest command counts for beyond one, judged only by what was asked. The shell collects it."""
     dismissal: str | None = None
-    """Why its key is no good, once that is so. It is then closed."""
+    """Why it must go, once that is so. It is then closed with `close_code`."""
+    close_code: int = UNAUTHORIZED
 
 
 class Post:
@@ -67,9 +70,9 @@ class Post:
     def send(self, connection: Connection, message: Json) -> None:
         self.queue(connection, connection.encode(message))
 
-    def dismiss(self, connection: Connection, reason: str) -> None:
+    def dismiss(self, connection: Connection, reason: str, code: int = UNAUTHORIZED) -> None:
         """Close a connection once what is queued for it has gone."""
-        connection.dismissal = reason
+        connection.dismissal, connection.close_code = reason, code
         self._due.append(connection)
 
     def deliver(self) -> None:
@@ -79,4 +82,4 @@ class Post:
                 connection.waiting = []
                 connection.sink.write(frames)
             if connection.dismissal:
-                connection.sink.hang_up(UNAUTHORIZED, connection.dismissal)
+                connection.sink.hang_up(connection.close_code, connection.dismissal)

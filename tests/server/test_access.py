@@ -115,13 +115,14 @@ def test_a_reused_name_inherits_nothing(server, gm):
 def test_a_demoted_watcher_stops_seeing_everything(server, gm):
     game, _ = new_game(gm)
     name = unique("watcher")
-    watcher = server.connect(gm.ask("create-seat", name=name, role="watcher", all=True)["key"])
+    key = gm.ask("create-seat", name=name, role="watcher", all=True)["key"]
+    watcher = server.connect(key)
     before = watcher.ask("subscribe", scene=game)
     assert "ogre" in repr(before)
     gm.ask("set-seat", name=name, all=False, scene=game, tokens=["mira"])
-    watcher.drain()
-    assert "ogre" not in repr(watcher.frames("scene-opened")[0])
-    watcher.received.clear()
+    assert close_code(watcher) == 4409
+    watcher = server.connect(key)
+    assert watcher.welcome["all"] is False
     gm.send(step(game, 85, "ogre"))
     watcher.ask("subscribe", scene=game, epoch=before["epoch"], after=before["seq"])
     assert "ogre" not in repr(watcher.received)

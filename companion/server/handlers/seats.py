@@ -5,6 +5,7 @@ import secrets
 from functools import partial
 
 from companion.server.calls import Call
+from companion.server.connections import GREET_AGAIN
 from companion.server.handlers.info import list_scenes
 from companion.server.seats import Seat, derive_key, digest
 from protocol import limits
@@ -56,6 +57,8 @@ def set_seat(call: Call, command: SetSeat) -> Json:
         if key:
             campaign.seats.rekey(seat, new_digest)
             campaign.dismiss(seat, "This key has been replaced.")
+        elif (role, sees_all) != (seat.role, seat.all):
+            campaign.dismiss(seat, "This seat's role has changed. Connect again.", GREET_AGAIN)
         seat.role, seat.all = role, sees_all
         campaign.reconcile(seat.connections, campaign.tables)
         log.info("Changed the seat %r.", seat.name)
