@@ -40,9 +40,10 @@ def demo() -> None:
 
 @contextmanager
 def _throwaway_server() -> Iterator[str]:
-    with TemporaryDirectory(prefix="companion-demo-") as folder:
+    # On Windows the server's files can stay open for a moment after it ends, and its output is not UTF-8.
+    with TemporaryDirectory(prefix="companion-demo-", ignore_cleanup_errors=True) as folder:
         command = [sys.executable, "-m", "companion", "serve", "--port=0", "--log-level=warning", "--data", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", errors="replace") as server:
             try:
                 link = next(
                     (found[0] for line in server.stdout or () if (found := re.search(r"\S+#key=\S+", line))), None

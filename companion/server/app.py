@@ -30,6 +30,9 @@ log = logging.getLogger("companion")
 _CHORE_SECONDS = 0.5
 _TIDY_EVERY = 60
 _PARTING_SECONDS = 2
+_STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM]
+if sys.platform == "win32":
+    _STOP_SIGNALS.append(signal.SIGBREAK)  # There, no other process can send SIGTERM.
 
 
 class App(Shell):
@@ -70,7 +73,7 @@ class App(Shell):
 
     async def _serve(self, host: str, port: int, ready: Callable[[str, str | None], None]) -> None:
         stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(stop.set))
         try:
             listener = await self._loop.create_server(
@@ -141,6 +144,8 @@ def _tune_process() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = 2**16 if hard == resource.RLIM_INFINITY else hard
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+        # macOS starts at 256 and calls its hard limit infinite, yet may refuse more than 10,240.
+        for wanted in (2**16 if hard == resource.RLIM_INFINITY else hard, 10_240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                break

@@ -10,6 +10,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
@@ -141,7 +142,8 @@ class Channel(asyncio.Protocol, ABC):
     def _end(self) -> None:
         """Half-close where that can be done, so that a client which is still sending can read why."""
         if self.protocol.state is not State.CONNECTING and self.transport.can_write_eof():
-            self.transport.write_eof()
+            with suppress(OSError):  # Windows raises here if the client has already gone.
+                self.transport.write_eof()
         else:
             self._events.clear()
             self.transport.close()

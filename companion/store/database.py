@@ -1,5 +1,6 @@
 """The database's format, and transactions that are durable when they return."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -32,7 +33,9 @@ COMMIT;
 
 def open_existing(path: Path) -> sqlite3.Connection:
     """Connect to a file without ever creating it."""
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)
+    # SQLite refuses a host in a URI, so a Windows share goes in the path: file:////host/share.
+    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
+    return sqlite3.connect(f"{uri}?mode=rw", uri=True)
 
 
 def holds_campaign(path: Path) -> bool:

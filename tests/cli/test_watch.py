@@ -70,8 +70,10 @@ def test_no_control_character_reaches_the_terminal():
     assert printable("a\x1b]0;b\x07\x9b\r\nc\u202ed é") == "a\ufffd]0;b\ufffd\ufffd  c\ufffdd é"
 
 
-def test_the_demo_tells_each_seat_its_own_story():
-    done = companion("demo")
+def test_the_demo_tells_each_seat_its_own_story(tmp_path):
+    home = tmp_path / "Zoë"  # The server prints this path, here in the encoding of a Windows pipe.
+    home.mkdir()
+    done = companion("demo", TMPDIR=str(home), PYTHONIOENCODING="cp1252")
     assert done.returncode == 0, done.stderr
     told = dict.fromkeys(("GM", "Mira", "Bram"), "")
     for seat, text in re.findall(r"^  (GM|Mira|Bram) +(.*(?:\n {8}.*)*)", done.stdout, re.MULTILINE):
