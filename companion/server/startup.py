@@ -97,6 +97,9 @@ def load_scenes(core: Core, files: Sequence[Path]) -> None:
             raise Refusal("too-large", f"{file}: a file may hold {limits.UPLOAD_BYTES // 2**20} MiB.")
         imports.append(finish(read_import(core, file.read_bytes(), file.name)))
     for file, imported in zip(files, core.perform(lambda change: [adopt(change) for adopt in imports]), strict=True):
+        if not imported["scenes"]:
+            log.warning("%s holds no scene, so it was left out. To add an actor, drop it on the map.", file.name)
+            continue
         for line in imported["account"]:
             log.info("%s: %s", file.name, line)
     if not core.tables:

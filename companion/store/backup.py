@@ -16,6 +16,8 @@ def backup(folder: Path, target: Path) -> None:
         raise Refusal("not-found", f"There is no campaign in {folder}.")
     if target.exists():
         raise Refusal("conflict", f"{target} already exists.")
+    if not target.parent.is_dir():
+        raise Refusal("not-found", f"There is no folder {target.parent}.")
     draft = target.with_name(f"{target.name}.partial")
     _copy(folder / DATABASE, draft)
     draft.replace(target)

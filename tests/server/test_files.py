@@ -88,6 +88,14 @@ def test_serving_a_file_again_keeps_the_game(start_server, tmp_path):
     assert file.name in serve_again(server, file)
 
 
+def test_serving_an_actor_says_that_it_was_left_out(start_server, tmp_path):
+    file = tmp_path / "ysolde.json"
+    system = {"abilities": {"wis": {"value": 18}}, "attributes": {}, "skills": {}}
+    actor = {"name": "Ysolde", "type": "npc", "system": system, "items": [], "_stats": {"systemId": "dnd5e"}}
+    file.write_text(json.dumps(actor), encoding="utf-8")
+    assert "ysolde.json holds no scene, so it was left out" in start_server(file).log()
+
+
 def test_different_maps_of_one_name_get_a_scene_each_and_keep_it(bench):
     def bring(*walls):
         upload(bench.gm, uvtt(*walls))

@@ -114,6 +114,8 @@ def test_a_damaged_backup_replaces_nothing(store, tmp_path, damage):
     backup(tmp_path, file)
     with pytest.raises(Refusal, match="already exists"):
         backup(tmp_path, file)
+    with pytest.raises(Refusal, match="no folder"):
+        backup(tmp_path, tmp_path / "absent" / "backup")
     restore(file, folder)
     before = {path.name: path.read_bytes() for path in folder.iterdir()}
     file.write_bytes(damage(file.read_bytes()))
