@@ -124,9 +124,14 @@ def test_a_dropped_actor_becomes_a_token_or_fills_one_in(desk, stored):
     actor = {"name": "Ysolde", "type": "npc", "system": system, "items": [], "_stats": {"systemId": "dnd5e"}}
     for place, id in [((72.5, 47.5), "ysolde"), ((52.5, 27.5), "mira")]:
         desk.drop("ysolde.json", json.dumps(actor).encode(), at=desk.pixel(*place))
+        if id == "ysolde":
+            desk.fill("Players are told", "A pale woman")
+            desk.press("Add", desk.dialog)
         desk.press("Done")
         token = stored("tokens")[id]
         assert (token["at"], token["name"].lower(), token["senses"]["darkvision"]) == (list(place), id, 120)
+    ysolde, mira = map(stored("tokens").get, ("ysolde", "mira"))
+    assert (ysolde["group"], ysolde["label"], mira["group"]) == ("foes", "A pale woman", "party")
 
 
 def test_from_no_scenes_to_a_blank_one_and_its_export(gm, scene, desk):

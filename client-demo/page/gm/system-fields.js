@@ -1,6 +1,6 @@
-/** Fields of things and commands that only one rule system reads, and that are offered only under it. */
+/** Fields of things and commands that only some rule systems read, and that are offered only under those. */
 
-import { choice, number, toggle } from "../ui/fields.js";
+import { choice, number, text, toggle } from "../ui/fields.js";
 
 /** @import {Field} from "../ui/fields.js" */
 /** @import {Desk} from "./desk.js" */
@@ -16,14 +16,29 @@ const DICE = choice(
   { blank: "The usual dice" },
 );
 
+const FIFTH_EDITION = {
+  hide: [
+    choice("ability", "Ability", ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"], {
+      blank: "The usual one",
+    }),
+    text("skill", "Skill", { blank: "The usual one" }),
+  ],
+};
+
 /** @type {Record<string, Record<string, Field[]> | undefined>} */
 const FIELDS = {
+  "perception-dc": FIFTH_EDITION,
+  "dnd5e-2014": FIFTH_EDITION,
+  "dnd5e-2024": FIFTH_EDITION,
   "perception-score": { tokens: [DICE], objects: [DICE], walls: [DICE] },
   alacrity: {
     zones: [number("rung", "Difficulty rung", { blank: "As the scene" })],
     objects: [toggle("synergy", "Vigilance can catch it too")],
   },
-  pf2e: { lights: [number("rank", "Darkness rank", { fallback: 0 })] },
+  pf2e: {
+    lights: [number("rank", "Darkness rank", { fallback: 0 })],
+    hide: [choice("skill", "Action", [["avoid-notice", "Avoid Notice"]], { blank: "Hide", wide: true })],
+  },
   "per-netbook": { noise: [number("loudness", "Decibels at 20 ft")] },
 };
 

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { refresh } from "../ui/refresh.js";
 import { showConnections } from "./dialogs/connections.js";
-import { queueDice, startCombat } from "./dialogs/dice.js";
+import { makeNoise, queueDice, startCombat } from "./dialogs/dice.js";
 import { showHelp } from "./dialogs/help.js";
 import { chooseMap } from "./dialogs/import.js";
 import { deleteScene, exportScene, newScene, sceneSettings } from "./dialogs/scene.js";
@@ -90,7 +90,7 @@ function playMenu(desk) {
     button("die", `Use my own dice…${queued.length ? ` (${queued.length} waiting)` : ""}`, () => queueDice(desk)),
     button("redo", "Allow new rolls", run("allow-rolls", "Players may hide and search again from the same spot.")),
     button("noise", "Make a noise somewhere", () =>
-      aim(desk, "Click where the noise is", (at) => desk.send("noise", { at })),
+      aim(desk, "Click where the noise is", (at) => makeNoise(desk, { at })),
     ),
     desk.system?.conditions.includes("tailing") &&
       button("map", "Begin a new outing", run("new-outing", "A new outing begins.")),

@@ -8,6 +8,10 @@ import { prose, text } from "../../ui/fields.js";
 /** @import {Json, Point} from "../../types.js" */
 /** @import {Desk} from "../desk.js" */
 
+const STAT_BLOCK = prose("block", "5e stat block", {
+  blank: "Optional. Paste one to fill in senses, Perception and Stealth.",
+});
+
 /** What came in, and what did not. @param {string[]} lines */
 export const account = (lines) =>
   h(
@@ -27,8 +31,11 @@ function labelFor({ name = "", group }) {
   return `${/^[aeiou]/.test(kind) ? "An" : "A"} ${kind}`;
 }
 
-/** @param {Desk} desk @param {Point} at @param {Json} start The fields that it begins with. */
-export function newCreature(desk, at, start) {
+/**
+ * @param {Desk} desk @param {Point} at @param {Json} start The fields that it begins with.
+ * @param {{token: Json, account: string[]}} [actor] Its figures, if a file has given them.
+ */
+export function newCreature(desk, at, start, actor) {
   openForm({
     title: "New creature",
     verb: "Add",
@@ -36,11 +43,11 @@ export function newCreature(desk, at, start) {
     fields: (values) => [
       text("name", "Name", { blank: values.group === "party" ? "Mira" : "Goblin", wide: true }),
       text("label", "Players are told", { blank: labelFor(values) || "Creature" }),
-      text("group", "Group", { hint: "Allies share a group." }),
-      prose("block", "5e stat block", { blank: "Optional. Paste one to fill in senses, Perception and Stealth." }),
+      text("group", "Group", { hint: "Allies share a group. The heroes’ is “party”." }),
+      ...(actor ? [] : [STAT_BLOCK]),
     ],
     async act({ block, ...typed }) {
-      const read = block ? await readStatBlock(desk, block) : undefined;
+      const read = block ? await readStatBlock(desk, block) : actor;
       const token = { ...read?.token, ...typed, at };
       const id = desk.freshId(token.name ?? "creature");
       await desk.put("tokens", id, { ...token, label: token.label ?? (labelFor(token) || undefined) });

@@ -9,7 +9,7 @@ import { schemaFields } from "../../ui/schema.js";
 import { sheetView } from "../inspector/creature.js";
 import { systemFields } from "../system-fields.js";
 
-/** @import {Token} from "../../types.js" */
+/** @import {Point, Token} from "../../types.js" */
 /** @import {Desk} from "../desk.js" */
 
 /** Who, the verdict, and the reason for it. @param {[string, string, string][]} rows */
@@ -96,10 +96,10 @@ export function generate(desk, token) {
   });
 }
 
-/** @param {Desk} desk @param {Token} token */
-export function makeNoise(desk, token) {
+/** @param {Desk} desk @param {{token: string} | {at: Point}} source */
+export function makeNoise(desk, source) {
   openForm({
-    title: `${titleOf(desk.scene, token.id)} makes a noise`,
+    title: "token" in source ? `${titleOf(desk.scene, source.token)} makes a noise` : "A noise from there",
     verb: "Make it",
     fields: [
       choice("kind", "Kind", ["sound", "whisper", "speech", "spell"], { fallback: "sound" }),
@@ -107,7 +107,10 @@ export function makeNoise(desk, token) {
       text("text", "Those who hear it are told", { blank: "Optional", wide: true }),
       ...systemFields(desk, "noise"),
     ],
-    act: async (values) => void (await desk.send("noise", { token: token.id, ...values })),
+    async act(values) {
+      await desk.send("noise", { ...source, ...values });
+      desk.tell("The noise is made.");
+    },
   });
 }
 

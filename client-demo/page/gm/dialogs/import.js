@@ -8,7 +8,8 @@ import { openDialog, openForm } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { number } from "../../ui/fields.js";
 import { refresh } from "../../ui/refresh.js";
-import { account, adopt } from "./creature.js";
+import { CREATURES } from "../presets.js";
+import { account, adopt, newCreature } from "./creature.js";
 
 /** @import {Json, Point} from "../../types.js" */
 /** @import {Child} from "../../ui/dom.js" */
@@ -56,7 +57,7 @@ async function send(desk, file, { width, side }, at, token) {
   let share = 0;
   /** @type {Child} */
   let outcome;
-  openDialog(`Import ${file.name}`, (close) => {
+  const dismiss = openDialog(`Import ${file.name}`, (close) => {
     if (outcome) return [outcome, h("footer", null, button(null, "Done", close, { class: "primary" }))];
     return [
       h("progress", { "aria-label": "Sent", ...(share < 1 && { value: share }), key: share < 1 }),
@@ -80,21 +81,20 @@ async function send(desk, file, { width, side }, at, token) {
       await desk.open(scene);
       await desk.survey();
     }
-    outcome = account(
-      brought.token ? [await placeActor(desk, brought.token, at, token), ...brought.account] : brought.account,
-    );
+    const { token: figures, account: lines } = brought;
+    if (!figures) outcome = account(lines);
+    else if (!desk.live) throw new Error("That is an actor. Bring in a map first, then drop the actor on it.");
+    else if (token) {
+      await adopt(desk, token, figures);
+      desk.select([token]);
+      outcome = account([`${titleOf(desk.scene, token)} now has this actor’s figures.`, ...lines]);
+    } else {
+      dismiss();
+      const place = new Grid(desk.scene.grid).centre(at ?? desk.board.camera.centre, figures.size ?? 5);
+      newCreature(desk, place, { ...CREATURES.Foe, name: figures.name }, { token: figures, account: lines });
+    }
   } catch (error) {
     outcome = notice("trap", /** @type {Error} */ (error).message);
   }
   refresh();
-}
-
-/** Onto the token that it was dropped on, or else as a new one. @param {Desk} desk @param {Json} actor @param {Point} [at] @param {string} [token] */
-async function placeActor(desk, actor, at, token) {
-  if (!desk.live) throw new Error("That is an actor. Bring in a map first, then drop the actor on it.");
-  const id = token ?? desk.freshId(actor.name ?? "creature");
-  const place = new Grid(desk.scene.grid).centre(at ?? desk.board.camera.centre, actor.size ?? 5);
-  await (token ? adopt(desk, id, actor) : desk.put("tokens", id, { ...actor, at: place }));
-  desk.select([id]);
-  return `${titleOf(desk.scene, id)} ${token ? "now has this actor’s figures" : "is on the map"}.`;
 }

@@ -128,6 +128,12 @@ function seatFrom(desk, { name, role, tokens }) {
   };
 }
 
+/** @param {Json} values */
+function emptyHanded({ role, tokens }) {
+  const needs = (role === "player" || role === "watcher") && !tokens?.length;
+  return needs && notice("person", "Until they hold a creature, their page stays empty.");
+}
+
 /** @param {Desk} desk @param {string[]} tokens */
 export function invite(desk, tokens) {
   openForm({
@@ -138,6 +144,7 @@ export function invite(desk, tokens) {
       text("name", "Their name", { required: true, wide: true }),
       ...seatFields(desk, tokens)(values),
     ],
+    extra: emptyHanded,
     act: async (values) => invitation(desk, values.name, await desk.call("create-seat", seatFrom(desk, values))),
   });
 }

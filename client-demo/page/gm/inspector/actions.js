@@ -1,15 +1,18 @@
 /** What the GM can have one creature, or several, do. */
 
+import { nameOf } from "../../../client/wording.js";
 import { attacked, hid, searched } from "../../outcomes.js";
 import { tableRoll, withTableRoll } from "../../table-roll.js";
 import { groupOf, isHiding, titleOf } from "../../things.js";
 import { button, menu } from "../../ui/controls.js";
+import { openForm } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { refresh } from "../../ui/refresh.js";
 import { attempt, generate, makeCheck, makeNoise } from "../dialogs/dice.js";
 import { transfer } from "../dialogs/scene.js";
 import { invite } from "../dialogs/seats.js";
 import { rivalsOf } from "../hiding-map.js";
+import { systemFields } from "../system-fields.js";
 import { aim } from "../tools/aim.js";
 
 /** @import {Json, Token} from "../../types.js" */
@@ -42,6 +45,13 @@ export function tokenActions(desk, token) {
       if (!item) throw new Error("There is nothing there.");
       return act(item.thing.id);
     });
+  /** @param {string} subject */
+  const pointOut = async (subject) => {
+    await desk.send("point-out", { token: id, subject });
+    desk.tell(`${titleOf(desk.scene, id)} points out ${nameOf(desk.scene, subject)} to allies in sight.`);
+  };
+  const ways = systemFields(desk, "hide");
+  const hideOtherwise = () => openForm({ title: "Hide another way", verb: "Hide", fields: ways, act: hide });
   const look = () => {
     desk.eyes = { name: titleOf(desk.scene, id), tokens: [id] };
     refresh();
@@ -49,15 +59,12 @@ export function tokenActions(desk, token) {
   const kin = desk.scene.tokens.filter((other) => groupOf(other) === groupOf(token)).map((other) => other.id);
   const more = [
     isHiding(token) && button("hide", "Hide anew", () => hide()),
+    ways.length > 0 && button("hide", "Hide another way…", hideOtherwise),
     button("search", "Search a spot", () => aim(desk, "Click the spot to search", (at) => search({ at }))),
     kin.length > 1 && button("search", "Search as a group", () => search({ group: true })),
     button("sword", "Ranged attack", () => attack({ ranged: true })),
     isHiding(token) && button("sword", "Ranged attack that misses", () => attack({ ranged: true, hit: false })),
-    button(
-      "pointer",
-      "Point out a creature",
-      aimAtThing("Click the creature", (subject) => desk.send("point-out", { token: id, subject })),
-    ),
+    button("pointer", "Point out a creature", aimAtThing("Click the creature", pointOut)),
     button("die", "Try something unnoticed…", () => attempt(desk, token)),
     desk.system?.totals &&
       button(
@@ -86,7 +93,7 @@ export function tokenActions(desk, token) {
       }),
       button("search", "Search", () => search()),
       button("sword", "Attack", () => attack()),
-      button("noise", "Noise", () => makeNoise(desk, token)),
+      button("noise", "Noise", () => makeNoise(desk, { token: id })),
       button("die", "Check", () => makeCheck(desk, token), {
         disabled: !Object.keys(desk.system?.checks ?? {}).length,
       }),
