@@ -69,7 +69,7 @@ def play(core):
     gm.ask("move", scene="crypt", token="mira", path=[[20, 10]])
     gm.ask("conceal", scene="crypt", observer="mira", subject="wight", level="unaware")
     gm.ask("transfer", scene="crypt", tokens=["tam"], to=cellar, at=[5, 5])
-    Local(core, key).ask("search", scene="crypt", token="mira")
+    Local(core, key).ask("hide", scene="crypt", token="mira")
     gm.ask("attack", scene="crypt", token="mira", at=[25, 15])
     gm.ask("reveal", scene="crypt", observer="mira", subject="pit")
     gm.ask("queue-rolls", scene="crypt", faces=[17])
