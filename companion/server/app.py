@@ -18,6 +18,7 @@ from companion.server.addresses import origin, own_host, shared_host
 from companion.server.clients import HELLO_SECONDS, Client, Lobby
 from companion.server.core import Core
 from companion.server.guard import is_loopback
+from companion.server.listener import Listener
 from companion.server.settings import Settings, tls_context
 from companion.server.shell import Shell
 from companion.store.folder import read_gm_key
@@ -75,8 +76,9 @@ class App(Shell):
         stop = asyncio.Event()
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(stop.set))
-        try:
-            listener = await self._loop.create_server(
+
+        async def listen(port: int) -> asyncio.Server:
+            return await self._loop.create_server(
                 lambda: Client(self._lobby),
                 host,
                 port,
@@ -85,14 +87,17 @@ class App(Shell):
                 ssl_handshake_timeout=HELLO_SECONDS if self._tls else None,
                 ssl_shutdown_timeout=3600 if self._tls else None,  # Each channel has a deadline of its own.
             )
+
+        try:
+            listener = Listener(await listen(port), listen)
         except OSError as error:
             cause = f"Cannot listen on {host}, port {port}: {error.strerror or error}"
             raise Refusal("unavailable", f"{cause}. Choose another --host or --port.") from None
-        bound, port = listener.sockets[0].getsockname()[:2]
+        bound, port = listener.host, listener.port
         scheme, others = "https" if self._tls else "http", shared_host(bound)
         url = self._settings.url or (others and origin(scheme, others, port))
         self._reach = {"loopback_only": is_loopback(bound) and not url, "url": url}
-        tasks = [asyncio.create_task(work) for work in (self._do_chores(), self._sender.run())]
+        tasks = [asyncio.create_task(work) for work in (self._do_chores(listener), self._sender.run())]
         ready(origin(scheme, own_host(bound), port), url)
         await stop.wait()
         for task in tasks:
@@ -100,9 +105,10 @@ class App(Shell):
         listener.close()
         await self._part()
 
-    async def _do_chores(self) -> None:
+    async def _do_chores(self, listener: Listener) -> None:
         for turn in count(1):
             await asyncio.sleep(_CHORE_SECONDS)
+            await listener.mend()
             with suppress(OSError):
                 if self._key_folder and (key := read_gm_key(self._key_folder)):
                     self._core.replace_gm_key(key)
