@@ -42,7 +42,7 @@ export function newCreature(desk, at, start, actor) {
     values: start,
     fields: (values) => [
       text("name", "Name", { blank: values.group === "party" ? "Mira" : "Goblin", wide: true }),
-      text("label", "Players are told", { blank: labelFor(values) || "Creature" }),
+      text("label", "Players are told", { blank: labelFor(values) || "Creature", wide: true }),
       text("group", "Group", { hint: "Allies share a group. The heroes’ is “party”." }),
       ...(actor ? [] : [STAT_BLOCK]),
     ],
