@@ -57,8 +57,9 @@ def _forced(turn: Turn, work: Work, relit: dict[int, int]) -> Cells:
 
 def _judge_pairs(turn: Turn, pairs: Slots, work: Work) -> None:
     stage, known = turn.stage, turn.stage.verdicts
-    thorough = bool(work.rows) or not all(_only_hides(turn, slot) for slot in work.columns)
-    state = stage.space.facts, stage.eyes, stage.looks, stage.groups, stage.special, turn.scene.journal.cells
+    thorough = bool(work.rows or work.columns)
+    cells = turn.scene.journal.cells
+    state = stage.space.facts, stage.eyes, stage.looks, stage.groups, stage.special, stage.unsensed, cells
     known.trim()
     while True:
         kept, unknown = triage(pairs, state, known.keys, known.values, knowledge.NEXT_CELL, thorough)
@@ -70,12 +71,6 @@ def _judge_pairs(turn: Turn, pairs: Slots, work: Work) -> None:
         if len(picked := single.nonzero()[0]):
             verdicts[picked] = _judge_singly(turn, observers[picked], subjects[picked], verdicts[picked])
         knowledge.write(turn, observers, subjects, verdicts, work.before)
-
-
-def _only_hides(turn: Turn, slot: int) -> bool:
-    """Whether a subject is a creature whose levels nothing but senses and contests can raise or lower."""
-    thing = turn.stage.things.get(slot)
-    return isinstance(thing, Token) and thing.id not in turn.scene.pins and thing.id not in turn.scene.overrides
 
 
 def _judge_singly(turn: Turn, observers: Slots, subjects: Slots, sensed: Cells) -> list[int]:

@@ -104,6 +104,8 @@ class Stage:
         self.held = np.zeros(0, np.bool_)
         self.hidden = np.zeros(0, np.bool_)
         """Hiders, objects and secret doors."""
+        self.unsensed = np.zeros(0, np.bool_)
+        """Subjects that can be known without being sensed: objects, secret doors, the pinned and the overridden."""
         self.special = np.zeros((0, 0), np.bool_)
         """Pairs that senses alone do not settle: the subject is pinned, overridden or hidden from the observer."""
 
@@ -207,7 +209,7 @@ class Stage:
         return Body(token.at, token.size, token.elevation, eye_height(token), cover, profile.eyes, ahead, light)
 
     def _grow(self, count: int) -> None:
-        for name in ("eyes", "looks", "groups", "held", "hidden", "_own_light"):
+        for name in ("eyes", "looks", "groups", "held", "hidden", "unsensed", "_own_light"):
             array = getattr(self, name)
             setattr(self, name, np.pad(array, (0, count - len(array))))
         self.special = np.pad(self.special, (0, count - len(self.special)))
@@ -275,6 +277,7 @@ class Stage:
         id = thing and thing.id
         hiding, bound = tables["hides"].get(id), id in tables["pins"] or id in tables["overrides"]
         self.hidden[slot] = hidden = thing is not None and (hiding is not None or not isinstance(thing, Token))
+        self.unsensed[slot] = bound or (hidden and hiding is None)
         self.special[:, slot] = bound or (hidden and not (hiding and hiding.blown))
         if hiding and not bound:
             self.special[[tables["slots"][finder] for finder in hiding.spent], slot] = False

@@ -52,9 +52,10 @@ def triage(
 ) -> tuple[Array, Array]:
     """Rows of observers, subjects, verdicts and whether each needs a closer look; and any keys with no verdict yet.
 
-    Unless `thorough`, a special pair that had nothing and senses nothing is taken still to have nothing.
+    A special pair that had nothing and senses nothing still has nothing, unless more than geometry has changed
+    (`thorough`) and its subject can be known without being sensed.
     """
-    facts, eyes, looks, groups, special, cells = state
+    facts, eyes, looks, groups, special, unsensed, cells = state
     kept, unknown = np.empty((4, pairs.shape[1]), np.int16), np.empty(pairs.shape[1], np.int64)
     used = missing = 0
     for i in range(pairs.shape[1]):
@@ -70,7 +71,7 @@ def triage(
                 missing += 1
                 continue
             verdict = verdicts[place]
-            single = special[o, s] and (thorough or verdict > 0 or cells[o, s] & _LOCATED > 0)
+            single = special[o, s] and (verdict > 0 or cells[o, s] & _LOCATED > 0 or (thorough and unsensed[s]))
         if single or next_cell[cells[o, s], verdict] != cells[o, s]:
             kept[0, used], kept[1, used], kept[2, used], kept[3, used] = o, s, verdict, single
             used += 1
