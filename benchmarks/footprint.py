@@ -11,7 +11,8 @@ import psutil
 from benchmarks import maps, rig
 from benchmarks.rig import Row
 from companion.engine import Scene, apply, create, hold
-from protocol.commands import SetScene
+from protocol import limits
+from protocol.commands import Move, Put, SetScene
 
 MB = 2**20
 
@@ -27,6 +28,22 @@ def ambient(kind: str, seed: int) -> Row:
     # The slowest of the three changes, as one of them may change nothing that anyone perceives.
     took = max(median(times[first::3]) for first in range(3))
     return f"ambient light changes, 50 tokens, {kind}", f"{took * 1e3:.2f} ms", "under 2 ms", took < 0.002
+
+
+def longest_move(kind: str, seed: int) -> Row:
+    """The most that a player may ask for at once, during which every other table waits."""
+    times = []
+    for size in maps.SIZES:
+        document = maps.generate(kind, size, seed)
+        scene, (id, (x, y)) = create(document, b"secret"), next(iter(rig.party(document.plain()).items()))
+        hold(scene, "player", [id])
+        path = [(x + 5 * (step % 2), y) for step in range(1, limits.PLAYER_STEPS + 1)]
+        apply(lambda _, scene=scene: scene, Put(scene=scene.id, tokens=[{"id": id, "hide": 15}]))
+        start = perf_counter()
+        apply(lambda _, scene=scene: scene, Move(scene=scene.id, token=id, path=path, halt=False))
+        times.append(f"{(perf_counter() - start) * 1e3:.0f}")
+    what = f"a {limits.PLAYER_STEPS}-step sneak with a torch, {kind}"
+    return what, f"{' / '.join(times)} ms (ordinary / heavy / huge)", "", True
 
 
 def _square_bytes(scene: Scene, count: int) -> int:
@@ -81,4 +98,9 @@ def start() -> list[Row]:
 
 
 def run(seed: int) -> list[Row]:
-    return [*(ambient(kind, seed) for kind in maps.KINDS), *memory(seed), *start()]
+    return [
+        *(ambient(kind, seed) for kind in maps.KINDS),
+        *(longest_move(kind, seed) for kind in maps.KINDS),
+        *memory(seed),
+        *start(),
+    ]

@@ -143,7 +143,7 @@ def _tune_process() -> None:
     # What start-up made lives for ever, so the collector need not walk it; and commands make few cycles.
     gc.freeze()
     gc.enable()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(5_000, 4, 2_000)  # Short passes, as every table waits for each.
     # An import's thread must hand the interpreter back quickly.
     sys.setswitchinterval(0.0005)
     if sys.platform != "win32":

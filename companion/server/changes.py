@@ -91,9 +91,11 @@ class Change:
 
     def delete(self, id: str) -> None:
         """Delete a scene."""
-        self.writes.append(self.campaign.table(id).journal.erase)
+        table = self.campaign.table(id)
+        self.writes.append(table.journal.erase)
         self.effects.append(partial(self.campaign.tables.pop, id))
         self._reconcile(id)
+        self.effects.append(table.unload)
 
     def record(self, outcome: Outcome) -> Json:
         """Take in what the engine has just done, and return its data."""

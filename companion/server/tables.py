@@ -100,7 +100,13 @@ class Table:
         """Let go of feeds that nobody has come back to, and then of the scene."""
         self.feeds = {seat: feed for seat, feed in self.feeds.items() if feed.followed or now < feed.used + FEED_LINGER}
         if not self.feeds and now >= self.used + SCENE_LINGER:
-            self._scene = self.tap = None
+            self.unload()
+
+    def unload(self) -> None:
+        """Free the scene at once: its undo steps refer back to it, and the collector seldom looks for old cycles."""
+        if self._scene is not None:
+            self._scene.past = self._scene.future = ()
+        self._scene = self.tap = None
 
     def _new_view(self, audience: str | None) -> View:
         return Overview(self.scene) if audience is None else SeatView(self.scene, audience)

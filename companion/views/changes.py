@@ -9,11 +9,15 @@ Change = tuple[str, Json | None, Json | None]
 """A list's name, and an entry before and after."""
 
 
-def thing_events(changes: Iterable[Change]) -> list[Json]:
-    """In an order that depends only on what the seat can see."""
+def moved(id: str, at: list[float]) -> Json:
+    return {"type": "token-moved", "token": id, "at": at}
+
+
+def thing_events(changes: Iterable[Change], moves: Iterable[Json] = ()) -> list[Json]:
+    """With `moves` among them, in an order that depends only on what the seat can see."""
     removed: list[str] = []
     put: dict[str, list[Json]] = {}
-    small: list[tuple[str, Json]] = []
+    small = [(move["token"], move) for move in moves]
     for kind, before, after in changes:
         if before and (not after or before["id"] != after["id"]):
             removed.append(before["id"])
@@ -22,7 +26,7 @@ def thing_events(changes: Iterable[Change]) -> list[Json]:
             continue
         id = after["id"]
         if before and kind == "tokens" and "at" in after and before | {"at": after["at"]} == after:
-            small.append((id, {"type": "token-moved", "token": id, "at": after["at"]}))
+            small.append((id, moved(id, after["at"])))
         elif before and kind == "walls" and "door" in after and before | {"door": after["door"]} == after:
             small.append((id, {"type": "door-changed", "wall": id, "state": after["door"]}))
         else:

@@ -5,7 +5,16 @@ from typing import Self
 
 from companion.engine import Actor, Delta, Scene
 from companion.views import access, notices
-from companion.views.changes import Awareness, Change, copied, level_event, listing_events, sorted_by_id, thing_events
+from companion.views.changes import (
+    Awareness,
+    Change,
+    copied,
+    level_event,
+    listing_events,
+    moved,
+    sorted_by_id,
+    thing_events,
+)
 from companion.views.vantage import Vantage
 from protocol.base import Json
 from protocol.commands import SceneCommand
@@ -67,18 +76,22 @@ class SeatView:
                 dirty.update(delta.shifts.get(id, ()))
                 if id not in self.scene.holders:  # Shifts are listed only for held tokens.
                     dirty.update(vantage.known_ids(), *self.shown.values())
-        for (owner, id), (before, after) in changed.get("memories", {}).items():
+        for (owner, id), (before, after) in changed["memories"].items() if "memories" in changed else ():
             if owner in vantage.own or owner in vantage.groups:
                 dirty.add(id)
                 if (before or after) and (before or after).kind == "walls":
                     self._lines = []
         if not delta.moved.isdisjoint(vantage.own):
             self._lines = []  # What it can touch turns on its exact place.
-        changes = self._follow_moves(delta.moved - dirty)
-        walls = self._look_for_doors() | self._doors & changed.get("walls", {}).keys()
-        levels = self._reread(dirty, walls, changes) if dirty or walls else []
-        if changes:
-            events += thing_events(changes)
+        moves = self._follow_moves(delta.moved - dirty)
+        walls, levels = self._look_for_doors(), []
+        if "walls" in changed:
+            walls |= self._doors & changed["walls"].keys()
+        if dirty or walls:
+            changes: list[Change] = []
+            levels = self._reread(dirty, walls, changes)
+            moves = thing_events(changes, moves)
+        events += moves
         if delta.notices:
             events += notices.for_seat(vantage, delta.notices, held)
         return events + levels
@@ -100,13 +113,15 @@ class SeatView:
         self._lines = []
         return events
 
-    def _follow_moves(self, ids: set[str]) -> list[Change]:
+    def _follow_moves(self, ids: set[str]) -> list[Json]:
         """For tokens that only moved, and whose level did not change: a place that was known stays known."""
-        changes: list[Change] = []
+        events, shown = [], self.shown["tokens"]
         for id in ids:
-            if (entry := self.shown["tokens"].get(id)) and entry["level"] != "aware":
-                self._show(changes, "tokens", id, entry | {"at": list(self.scene.tokens[id].at)})
-        return changes
+            entry, at = shown.get(id), list(self.scene.tokens[id].at)
+            if entry and entry["level"] != "aware" and entry["at"] != at:
+                shown[id] = entry | {"at": at}
+                events.append(moved(entry["id"], at))
+        return events if len(events) < 2 else thing_events([], events)
 
     def _reread(self, ids: set[str], walls: set[str], changes: list[Change]) -> list[Json]:
         """Read these things again, adding to `changes`. Gives the events for `awareness`."""

@@ -1,0 +1,23 @@
+"""A scene that is no longer needed gives its memory back without waiting for the cycle collector."""
+
+import gc
+import weakref
+
+from companion.server.core import Core
+from companion.server.local import Local
+from companion.store import Store
+
+
+def test_a_deleted_scene_is_freed_at_once():
+    core = Core(Store(None), "gm")
+    gm = Local(core, "gm")
+    gm.ask("create-scene", document={"id": "s", "width": 50, "height": 50, "tokens": [{"id": "a", "at": [5, 5]}]})
+    gm.ask("subscribe", outlines=True)
+    gm.ask("move", scene="s", token="a", path=[[20, 5]])
+    scene = weakref.ref(core.tables["s"].scene)
+    gc.disable()
+    try:
+        gm.ask("delete-scene", scene="s")
+        assert scene() is None
+    finally:
+        gc.enable()
