@@ -86,7 +86,7 @@ class Firing:
 
     def _id_for(self, placeholder: str) -> str:
         token = self._occurrence.token
-        ids = {"observer": token.id, "group": token.group or token.id} if token else {}
+        ids = {"observer": token.id, "group": token.group_name} if token else {}
         id = ids.get(placeholder, self._occurrence.subject if placeholder == "subject" else None)
         if id is None:
             raise Refusal("not-found", f"There was no {{{placeholder}}} this time.")

@@ -45,7 +45,7 @@ def _fits(scene: Scene, when: When, occurrence: Occurrence, tags: tuple[str, ...
         (when.zone if crossing else when.name, occurrence.name),
         (when.level or when.state, occurrence.state),
         (when.observer, token and token.id),
-        (when.group, token and (token.group or token.id)),
+        (when.group, token and token.group_name),
     )
     if any(wanted is not None and wanted != given for wanted, given in asked):
         return False

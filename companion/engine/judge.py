@@ -111,7 +111,7 @@ def _knows_object(turn: Turn, observer: Token, thing: SceneObject | Wall, in_vie
     if isinstance(thing, Wall):
         evident = in_view and thing.door == "open"
     else:
-        evident = not known and (observer.group or observer.id) in thing.known_to
+        evident = not known and observer.group_name in thing.known_to
     if evident or (known and in_view):
         knowledge.learn(turn, group, thing)
     return known or evident

@@ -155,8 +155,7 @@ def _newly_seeing(turn: Turn, slot: int, earlier: NDArray[Any]) -> list[str] | N
 
 
 def _found_something(turn: Turn, token: Token, mark: int) -> bool:
-    events = (notice.event for notice in turn.notices[mark:])
-    return any(event["type"].endswith("-detected") and event["observer"] == token.id for event in events)
+    return any(event["observer"] == token.id for event in turn.detections(mark))
 
 
 def _met_someone(turn: Turn, token: Token, known: Cells | None) -> bool:

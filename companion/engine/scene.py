@@ -109,7 +109,7 @@ class Scene:
 
     def group(self, name: str) -> list[Token]:
         """Its members in order of id. A token without a group is its own."""
-        members = [token for _, token in sorted(self.tokens.items()) if (token.group or token.id) == name]
+        members = [token for _, token in sorted(self.tokens.items()) if token.group_name == name]
         if not members:
             raise self.missing("group", name)
         return members

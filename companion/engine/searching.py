@@ -36,7 +36,7 @@ def search(turn: Turn, command: Search) -> Json:
     verdicts: dict[tuple[int, int], int] = {}
     for subject, findings in contests.hold(turn, watchers, Phase.SEARCH, aimed=command.at is not None).items():
         verdicts |= contests.credit(turn, subject, findings, "search")
-    events = [notice.event for notice in turn.notices[mark:] if notice.event["type"].endswith("-detected")] + overheard
+    events = turn.detections(mark) + overheard
     cells = scene.journal.cells
     knowledge.write_pairs(turn, {pair: v for pair, v in verdicts.items() if v & LEVEL > cells[pair] & LEVEL})
     judge(turn)

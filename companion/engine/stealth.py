@@ -62,7 +62,7 @@ def _hide_object(turn: Turn, token: Token, id: str, command: Hide) -> Roll:
     roll = turn.stage.system.hide(creature, dice, command.total, command.ability, command.skill)
     change: dict[str, Any] = {} if roll.total is None else {"concealment": roll.total}
     if id in scene.objects:
-        change["known_to"] = tuple(dict.fromkeys((*scene.objects[id].known_to, token.group or token.id)))
+        change["known_to"] = tuple(dict.fromkeys((*scene.objects[id].known_to, token.group_name)))
     turn.set(str(scene.kind_of(id)), id, thing.model_copy(update=change))
     return roll
 

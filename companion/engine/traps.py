@@ -19,7 +19,7 @@ def _sets_off(token: Token, start: Point | None, end: Point, at: Point, elevatio
 
 
 def _is_safe(token: Token, trap: SceneObject | None) -> bool:
-    return trap is not None and (token.group or token.id) in trap.known_to
+    return trap is not None and token.group_name in trap.known_to
 
 
 def on_step(turn: Turn, token: Token, start: Point | None, end: Point) -> list[SceneObject]:

@@ -140,6 +140,10 @@ class Turn:
         """Tell the GM, and the seats of these tokens."""
         self.notices.append(Notice(event, frozenset(tokens), context))
 
+    def detections(self, since: int) -> list[Json]:
+        """The detection events told since there were this many notices."""
+        return [notice.event for notice in self.notices[since:] if notice.event["type"].endswith("-detected")]
+
     def count(self, counter: str) -> int:
         """Advance one of the scene's counters."""
         value: int = self.scene.play.get(counter, 0) + 1

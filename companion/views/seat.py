@@ -43,7 +43,7 @@ class SeatView:
 
     @classmethod
     def of_group(cls, scene: Scene, group: str) -> Self:
-        return cls(scene, lambda: [id for id, token in scene.tokens.items() if (token.group or id) == group])
+        return cls(scene, lambda: [id for id, token in scene.tokens.items() if token.group_name == group])
 
     def snapshot(self) -> Json:
         lists = {kind: sorted_by_id(self.shown.get(kind, {}).values()) for kind in LISTS}

@@ -77,7 +77,7 @@ class _Reader:
     def post(self, fired: Notice, post: Post) -> list[Letter]:
         """A group gets nothing unless it perceived the cause, since the arrival of a message would tell it."""
         occurrence, token = post.occurrence, post.occurrence.token
-        kin = token is not None and (token.group or token.id) == self._target.group
+        kin = token is not None and token.group_name == self._target.group
         events = self.told([occurrence.notice, fired] if occurrence.notice else [fired])
         if not events and not (kin and self._is_evident(occurrence)):
             return []
