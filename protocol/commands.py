@@ -58,6 +58,7 @@ class SetScene(SceneCommand):
 
     type: Literal["set-scene"] = "set-scene"
     name: Name | None = None
+    label: Name | None = None
     ambient: Ambient | None = None
     daylight: bool | None = None
     ruleset: Annotated[Id | None, AnyCase] = None

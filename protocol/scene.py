@@ -210,6 +210,7 @@ class Header(Record):
 
     id: Id
     name: Name | None = None
+    label: Annotated[Name | None, doc("What players get as its `name`, if that would tell them too much.")] = None
     ruleset: Annotated[Id, AnyCase] = "perception-dc"
     options: Annotated[Json, doc("As the rule system defines them.")] = Field(default_factory=dict)
     other_systems: Annotated[dict[Id, Json], doc("Options set aside, by rule system.")] = Field(default_factory=dict)

@@ -497,6 +497,8 @@ export interface DeleteSeat {
 export interface Document {
   id: string;
   name?: string | null;
+  /** What players get as its `name`, if that would tell them too much. */
+  label?: string | null;
   /** @default "perception-dc" */
   ruleset?: string;
   /** As the rule system defines them. */
@@ -1383,6 +1385,7 @@ export interface NestedSetDoor {
 export interface NestedSetScene {
   type: "set-scene";
   name?: string | null;
+  label?: string | null;
   ambient?: "bright" | "dim" | "dark" | null;
   daylight?: boolean | null;
   ruleset?: string | null;
@@ -1880,6 +1883,7 @@ export interface SetScene {
   request?: string | null;
   scene: string;
   name?: string | null;
+  label?: string | null;
   ambient?: "bright" | "dim" | "dark" | null;
   daylight?: boolean | null;
   ruleset?: string | null;
@@ -1948,6 +1952,8 @@ export interface Shine {
 export interface Snapshot {
   id: string;
   name?: string | null;
+  /** What players get as its `name`, if that would tell them too much. */
+  label?: string | null;
   /** @default "perception-dc" */
   ruleset?: string;
   /** As the rule system defines them. */
@@ -1997,6 +2003,8 @@ export interface StartCombat {
 export interface Status {
   id: string;
   name?: string | null;
+  /** What players get as its `name`, if that would tell them too much. */
+  label?: string | null;
   /** @default "perception-dc" */
   ruleset?: string;
   /** As the rule system defines them. */

@@ -27,7 +27,8 @@ def card_of(scene: Scene, earlier: Card | None = None) -> Card:
     ]
     holders = {seat for seats in scene.holders.values() for seat in seats}
     holdings = {seat: scene.held_by(seat) for seat in sorted(holders)}
-    return Card(scene.header.name, holdings, sorted(scene.seats()), sorted({asset for asset in used if asset}))
+    pictures = sorted({asset for asset in used if asset})
+    return Card(scene.header.name, holdings, sorted(scene.seats()), pictures, scene.header.label)
 
 
 def may_change_card(delta: Delta) -> bool:

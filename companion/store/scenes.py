@@ -24,9 +24,10 @@ class Card:
     """The seats that hold a token in play."""
     pictures: list[str]
     """Every picture that it has ever used, as undo may bring one back."""
+    label: str | None = None
 
     def pack(self) -> bytes:
-        return pack([self.name, self.holdings, self.playing, self.pictures])
+        return pack([self.name, self.holdings, self.playing, self.pictures, self.label])
 
 
 def pack(value: object) -> bytes:

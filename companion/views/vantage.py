@@ -49,6 +49,8 @@ class Vantage:
         header = self.scene.header
         status = {key: value for key, value in header.plain().items() if key in _PUBLIC_HEADER}
         status["ruleset"] = header.ruleset
+        if header.label:
+            status["name"] = header.label
         if header.image and header.image.shared:
             status["image"] = header.image.plain()
         if self.trusted():

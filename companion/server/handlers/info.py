@@ -12,7 +12,11 @@ _systems = cache(registry.describe)
 
 
 def list_scenes(call: Call, command: object) -> Json:
-    return {"scenes": [{"id": table.id, "name": table.card.name} for table in call.campaign.known(call.seat)]}
+    names = {
+        table.id: table.card.name if call.seat.sees_all else table.card.label or table.card.name
+        for table in call.campaign.known(call.seat)
+    }
+    return {"scenes": [{"id": id, "name": name} for id, name in names.items()]}
 
 
 def list_systems(call: Call, command: object) -> Json:
