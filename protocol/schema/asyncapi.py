@@ -9,42 +9,49 @@ from protocol.codec import CODECS
 from protocol.frames import FRAMES, Result
 from protocol.schema.definitions import RESULTS, choices, ref, referent
 
-_CHANNEL = {"$ref": "#/channels/socket"}
+_CORRELATED = {"correlationId": {"location": "$message.payload#/id"}}
 
 
 def asyncapi(definitions: dict[str, Json]) -> str:
-    """The server's side of the socket: an operation for each command, with its reply, and one for what it pushes."""
-    messages: Json = {}
+    """The server's side of the socket: an operation for each command, with its reply, and one for what it pushes.
+
+    Each operation has a channel of its own, at the one address. AsyncAPI's tools read a channel whole for every
+    reference to it, so with one for all the messages their work grows as the square of the number of commands.
+    """
+    messages: dict[str, Json] = {}
     operations: Json = {}
     for kind, model in COMMANDS.items():
-        messages[kind] = {"payload": ref(model.__name__), "correlationId": {"location": "$message.payload#/id"}}
-        reply = f"{kind}-result" if kind in RESULTS else "result"
+        reply, payload = "result", ref("Result")
         if kind in RESULTS:
             data = {"type": "object", "properties": {"data": ref(RESULTS[kind].__name__)}}
-            messages[reply] = {"payload": {"allOf": [ref("Result"), data]}}
+            reply, payload = f"{kind}-result", {"allOf": [payload, data]}
+        messages[kind] = {kind: {"payload": ref(model.__name__), **_CORRELATED}, reply: {"payload": payload}}
         operations[kind] = {
             "action": "receive",
             "summary": definitions[model.__name__]["description"],
-            **_carrying([kind]),
-            "reply": _carrying([reply]),
+            **_carrying(kind, [kind]),
+            "reply": _carrying(kind, [reply]),
         }
-    frames = {model.model_fields["type"].default: model for model in FRAMES}
-    messages |= {kind: {"payload": ref(model.__name__)} for kind, model in frames.items()}
+    pushed = (model for model in FRAMES if model is not Result)
+    messages["push"] = {model.model_fields["type"].default: {"payload": ref(model.__name__)} for model in pushed}
     operations["push"] = {
         "action": "send",
         "summary": "What a subscription brings.",
-        **_carrying(kind for kind, model in frames.items() if model is not Result),
+        **_carrying("push", messages["push"]),
     }
     document = {
         "asyncapi": "3.0.0",
         "info": {
             "title": "VTT Companion",
             "version": "1",
-            "description": f"The subprotocols {' and '.join(CODECS)} carry the same messages. Send `hello` first.",
+            "description": (
+                f"One websocket carries every channel. The subprotocols {' and '.join(CODECS)} carry the same "
+                "messages. Send `hello` first."
+            ),
         },
         "defaultContentType": "application/json",
         "servers": {"local": {"host": "127.0.0.1:8765", "protocol": "ws"}},
-        "channels": {"socket": {"address": "/ws", "messages": messages}},
+        "channels": {name: {"address": "/ws", "messages": carried} for name, carried in messages.items()},
         "operations": operations,
         "components": {"schemas": definitions | {"CommandAction": _by_type_alone(definitions, "CommandAction")}},
     }
@@ -66,8 +73,9 @@ def _by_type_alone(definitions: dict[str, Json], union: str) -> Json:
     }
 
 
-def _carrying(names: Iterable[str]) -> Json:
-    return {"channel": _CHANNEL, "messages": [{"$ref": f"{_CHANNEL['$ref']}/messages/{name}"} for name in names]}
+def _carrying(channel: str, messages: Iterable[str]) -> Json:
+    path = f"#/channels/{channel}"
+    return {"channel": {"$ref": path}, "messages": [{"$ref": f"{path}/messages/{name}"} for name in messages]}
 
 
 def _dump(node: object, depth: int, indent: str = "") -> str:
