@@ -298,3 +298,51 @@ def test_a_hide_by_condition_gives_way_to_a_sneak_or_a_total():
     game = dusk(foe={"conditions": ["hidden"]})
     do(game, "hide", token="foe", total=16)
     assert state(game) == "observed"
+
+
+@pytest.mark.parametrize("start", [20, 3.3, 11.1])
+def test_five_feet_is_a_step_from_any_spot(start):
+    game = dusk(start, options={"short_moves": "step"})
+    edit(game, "pc", at=[0, 20])
+    do(game, "hide", token="foe", total=30)
+    with_dice(game, [], "move", token="foe", path=[[round(start + 5, 1), 0]])
+    assert state(game) == "hidden"
+
+
+@pytest.mark.parametrize(
+    ("conditions", "command"),
+    [
+        ([], {"type": "hide", "total": 30}),
+        ([], {"type": "create-diversion", "total": 30}),
+        (["hidden"], {"type": "hide"}),
+    ],
+)
+def test_a_sneak_has_its_own_cover_and_not_that_of_an_earlier_hide(conditions, command):
+    """Each Sneak is 16 against DC 17. The first crosses the open, and the second has +4 all the way."""
+    zones = [zone("west", 15, 25, cover="three-quarters"), zone("east", 45, 55, cover="three-quarters")]
+    game = undetected(zones=zones, ambient="bright")
+    walk(game, "foe", [50, 0], faces=[8])
+    assert state(game) == "hidden"
+    edit(game, "foe", conditions=conditions)
+    do(game, **command, token="foe")
+    do(game, "give-sneak", token="foe", total=16)
+    walk(game, "foe", [50, 15])
+    assert state(game) == "undetected"
+
+
+def test_a_diversion_does_not_fool_scent():
+    game = dusk(90, senses={"scent": 60}, ambient="dark")
+    do(game, "create-diversion", token="foe", total=30)
+    walk(game, "pc", [40, 0])
+    assert state(game) == "undetected"
+
+
+@pytest.mark.parametrize(("face", "word"), [(9, "undetected"), (8, "hidden")])
+def test_avoid_notice_is_rolled_after_a_hide_by_condition(face, word):
+    game = dusk(foe={"conditions": ["hidden"]})
+    edit(game, "foe", stats={"activity": "avoid-notice"})
+    do(game, "hide", token="foe")
+    at_once = with_dice(game.copy(), [face], "start-combat")
+    assert f"Initiative {face + 8}" in at_once.data["creatures"][0]["summary"]
+    walk(game, "foe", [20, 15], faces=[face])
+    assert state(game) == word

@@ -6,10 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 from companion.facts import Cover
 from companion.rules.checks import each, report, worked
 from companion.rules.fields import Adjustment, Difficulty, Slug, Stats, about, whole
-from companion.rules.model import (
-    Dice,
-    Member,
-)
+from companion.rules.model import Dice, Member
 from companion.rules.system import Check
 from protocol.base import Record
 from protocol.results import CheckResult
@@ -62,6 +59,14 @@ class PfStats(Stats):
         Slug,
         about("Exploration activity", "What it does as it travels, outside combat."),
     ] = None
+
+    @property
+    def perception_dc(self) -> int:
+        return 10 + self.perception
+
+    @property
+    def stealth_dc(self) -> int:
+        return 10 + self.stealth
 
 
 class Hazard(Record):

@@ -26,7 +26,7 @@ def stealth_dc(subject: Hidden[PfStats], watcher: Watcher[PfStats]) -> tuple[int
     """What a Perception check must meet, and the same in words."""
     base, terms = subject.roll.total or 0, {}
     if subject.creature:
-        base, terms = 10 + subject.creature.stats.stealth, {"cover": COVER_BONUS[watcher.facts.cover]}
+        base, terms = subject.creature.stats.stealth_dc, {"cover": COVER_BONUS[watcher.facts.cover]}
     return base + sum(terms.values()), f"against Stealth DC {worked(base, terms)}"
 
 

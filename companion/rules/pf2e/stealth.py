@@ -8,6 +8,8 @@ from companion.rules.model import Contest, Creature, Dice, Finding, Level, Look,
 from companion.rules.pf2e.checks import COVER_BONUS, Degree, PfStats, degree, natural
 from companion.rules.senses import shares_air, within
 
+STEP = 5
+"""The feet that a Step covers."""
 WARY = 4
 """Added to the DC of one who has lately seen the same creature try a diversion."""
 GRANTED = ("undetected", "hidden")
@@ -25,8 +27,13 @@ def best_sense(view: Perception) -> tuple[Level, str]:
     return (Level.LOCATED if view.heard and not view.sight else view.level), view.sense
 
 
+def is_short(distance: float) -> bool:
+    """Whether a move is no longer than a Step. Places are in thousandths of a foot, so any less is a rounding error."""
+    return round(distance, 3) <= STEP
+
+
 def _unless_smelt(contest: Contest[PfStats], watcher: Watcher[PfStats], kept: Level, summary: str) -> Finding:
-    """An observer keeps the level that it is left with, but Stealth does not fool scent."""
+    """An observer keeps the level that it is left with, but neither Stealth nor a diversion fools scent."""
     id, hider = watcher.member.id, contest.subject.creature
     if not kept and hider and smelt(watcher.member.creature, Look(hider.conditions), watcher.facts):
         return Finding(id, Level.AWARE, "scent", f"{summary}; but it can be smelt")
@@ -55,11 +62,22 @@ class Stealth(NamedTuple):
     def granted(cls, creature: Creature[PfStats]) -> Self | None:
         """The Hide that a condition gives, with no roll. Its total is the creature's Stealth DC."""
         state = next((state for state in GRANTED if state in creature.conditions), None)
-        return cls(10 + creature.stats.stealth, state) if state else None
+        return cls(creature.stats.stealth_dc, state) if state else None
 
     @classmethod
     def of(cls, roll: Roll) -> Self:
         return cls(roll.total or 0, *roll.detail or ())
+
+    @classmethod
+    def rolled_for(cls, hide: Roll | None) -> Self | None:
+        """The Stealth check behind a Hide. There is none if it came from a condition or a diversion."""
+        stealth = cls.of(hide) if hide and not Diversion.of(hide) else None
+        return stealth if stealth and stealth.action not in GRANTED else None
+
+    def after(self, hide: Roll, distance: float) -> Roll:
+        """This roll, for the next move of one that hides with `hide`."""
+        earlier, stride = self.rolled_for(hide), "short" if is_short(distance) else "long"
+        return self._replace(moves=earlier.moves + 1 if earlier else 1, stride=stride).roll
 
     @property
     def roll(self) -> Roll:
@@ -67,10 +85,10 @@ class Stealth(NamedTuple):
         return Roll(self.total, f"{titled(self.action)}: {how}", detail=list(self[1:]))
 
     def result(self, cover: int, watcher: Watcher[PfStats]) -> Degree:
-        return degree(self.total + cover, 10 + watcher.member.creature.stats.perception, self.die)
+        return degree(self.total + cover, watcher.member.creature.stats.perception_dc, self.die)
 
     def against(self, cover: int, watcher: Watcher[PfStats]) -> tuple[Degree, str]:
-        result, dc = self.result(cover, watcher), 10 + watcher.member.creature.stats.perception
+        result, dc = self.result(cover, watcher), watcher.member.creature.stats.perception_dc
         working = worked(self.total, {"cover": cover}) + natural(self.die)
         return result, f"{titled(self.action)} {working}, against Perception DC {dc}: {result.word}"
 
@@ -87,7 +105,7 @@ class Stealth(NamedTuple):
         sneaking = self.action != "hide" and self.stride != "step" and phase in (Phase.STEP, Phase.STOP)
         if view.plain and not (sneaking and phase is Phase.STEP):
             return Finding(id, Level.SEEN, view.sense, "It has neither cover nor concealment", plain=True)
-        cover = self.cover(contest, watcher, sneaking)
+        cover = self.cover(watcher, sneaking)
         if watcher.distance > notice:
             result, summary = Degree.SUCCESS, f"Beyond the {notice:g} ft within which it can be noticed"
         else:
@@ -111,14 +129,12 @@ class Stealth(NamedTuple):
         kept = min(watcher.level, Level.AWARE if contest.phase is Phase.HIDE else Level.LOCATED)
         return _unless_smelt(contest, watcher, kept, summary)
 
-    def cover(self, contest: Contest[PfStats], watcher: Watcher[PfStats], sneaking: bool) -> int:
+    def cover(self, watcher: Watcher[PfStats], sneaking: bool) -> int:
         """The bonus for cover. A Sneak gets the least that it had at any step, which the memo keeps."""
         bonus, memo = COVER_BONUS[watcher.facts.cover], watcher.memo
-        if memo and contest.phase is Phase.HIDE:
-            watcher.memo = None
-        elif memo and memo[:2] == [self.moves, self.total] and memo[2] <= bonus:
+        if memo and memo[:2] == [self.moves, self.total] and memo[2] <= bonus:
             return int(memo[2])
-        elif sneaking and self.stride == "long":
+        if sneaking and self.stride == "long":
             best = min(self.result(COVER_BONUS[Cover.TOTAL], watcher), Degree.SUCCESS)
             if self.result(bonus, watcher) < best:
                 watcher.memo = [self.moves, self.total, bonus]
@@ -141,11 +157,12 @@ class Diversion(NamedTuple):
 
     def lurk(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
         """One who is fooled keeps what it had, up to hidden."""
-        id, base = watcher.member.id, 10 + watcher.member.creature.stats.perception
+        id, base = watcher.member.id, watcher.member.creature.stats.perception_dc
         terms = {"an earlier diversion": WARY * (id in self.wary)}
         result = degree(self.total, base + sum(terms.values()), self.die)
         summary = (
             f"Deception {self.total}{natural(self.die)}, against Perception DC {worked(base, terms)}: {result.word}"
         )
-        level, sense = best_sense(watcher.view)
-        return Finding(id, level if result < Degree.SUCCESS else min(watcher.level, Level.LOCATED), sense, summary)
+        if result < Degree.SUCCESS:
+            return Finding(id, *best_sense(watcher.view), summary)
+        return _unless_smelt(contest, watcher, min(watcher.level, Level.LOCATED), summary)

@@ -1,4 +1,4 @@
-"""Senses, actions and Seek."""
+"""How Pathfinder plays on the map: senses, sound, the ways of hiding, Seek and encounters."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -41,7 +41,7 @@ from companion.rules.pf2e.checks import (
 )
 from companion.rules.pf2e.effects import EFFECTS
 from companion.rules.pf2e.exploring import ACTIVITIES, chance, rank_too_low, searches, secret_check, stealth_dc
-from companion.rules.pf2e.stealth import GRANTED, Diversion, Stealth, best_sense, smelt
+from companion.rules.pf2e.stealth import GRANTED, Diversion, Stealth, best_sense, is_short, smelt
 from companion.rules.senses import special_ranges
 from companion.rules.system import UNSEEN, Options, System, grade_of, invisible, within
 from protocol.base import Record
@@ -50,7 +50,7 @@ from protocol.errors import Refusal
 from protocol.results import Attacked, CharacterSheet, Factor
 from protocol.scene import Glow
 
-SEEK_RANGE, SEEK_BURST, STEP = 30, 15, 5
+SEEK_RANGE, SEEK_BURST = 30, 15
 DEEP_RANK = 4
 WAKING_DC, ASLEEP = 5, -4
 
@@ -191,19 +191,16 @@ class Pf2e(System[PfStats, PfOptions]):
         return Stealth.rolled("attempt", actor, dice, total).roll
 
     def sneak(self, hider: Creature[PfStats], hide: Roll, dice: Dice, distance: float) -> Roll:
-        steps, stride = distance <= STEP and self.options.short_moves == "step", "long" if distance > STEP else "short"
-        if Diversion.of(hide):
-            return hide if steps else Stealth.rolled("sneak", hider, dice, None)._replace(stride=stride).roll
-        earlier = Stealth.of(hide)
-        if self.travels_hidden(hider):
-            return earlier._replace(action="avoid-notice", moves=earlier.moves + 1, stride=stride).roll
-        if steps:
-            return earlier._replace(stride="step").roll
-        return Stealth.rolled("sneak", hider, dice, None)._replace(moves=earlier.moves + 1, stride=stride).roll
+        """Avoid Notice keeps its one roll, and a Step needs none."""
+        if self.travels_hidden(hider) and not Diversion.of(hide):
+            kept = Stealth.rolled_for(hide) or Stealth.rolled("avoid-notice", hider, dice, None)
+            return kept._replace(action="avoid-notice").after(hide, distance)
+        if is_short(distance) and self.options.short_moves == "step":
+            return hide if Diversion.of(hide) else Stealth.of(hide)._replace(stride="step").roll
+        return Stealth.rolled("sneak", hider, dice, None).after(hide, distance)
 
     def given_sneak(self, hide: Roll, total: int, distance: float) -> Roll:
-        moves = 0 if Diversion.of(hide) else Stealth.of(hide).moves
-        return Stealth(total, "sneak", moves=moves + 1, stride="long" if distance > STEP else "short").roll
+        return Stealth(total, "sneak").after(hide, distance)
 
     def with_natural(self, roll: Roll, face: int | None) -> Roll:
         if face is None:
@@ -243,9 +240,16 @@ class Pf2e(System[PfStats, PfOptions]):
         elif contest.phase is Phase.ATTEMPT:
             judge = Stealth.of(contest.subject.roll).attempt
         else:
-            lurk = (Diversion.of(contest.subject.roll) or Stealth.of(contest.subject.roll)).lurk
-            return [self._search_for(contest, watcher, lurk(contest, watcher)) for watcher in contest.watchers]
+            return self._lurk(contest)
         return [judge(contest, watcher) for watcher in contest.watchers]
+
+    def _lurk(self, contest: Contest[PfStats]) -> list[Finding]:
+        """A hider against those who are not Seeking it."""
+        lurk = (Diversion.of(contest.subject.roll) or Stealth.of(contest.subject.roll)).lurk
+        if contest.phase is Phase.HIDE:
+            for watcher in contest.watchers:
+                watcher.memo = None  # The cover that an earlier Hide's Sneak had.
+        return [self._search_for(contest, watcher, lurk(contest, watcher)) for watcher in contest.watchers]
 
     def _search_for(self, contest: Contest[PfStats], watcher: Watcher[PfStats], lurking: Finding) -> Finding:
         """One who Searches gets a check against a hider within the range of a Seek, on top of its Perception DC."""
@@ -271,7 +275,7 @@ class Pf2e(System[PfStats, PfOptions]):
             return Finding(id, summary=reason)
         if (demanding := "proficiency" in subject.fields) and not searching:
             return Finding(id, summary="It has a least proficiency, so only a Search or a Seek can find it")
-        dc, concealment = 10 + watcher.member.creature.stats.perception, contest.subject.roll.total or 0
+        dc, concealment = watcher.member.creature.stats.perception_dc, contest.subject.roll.total or 0
         found = dc >= concealment
         if subject.kind == "trap" or demanding or (searching and not found):
             return secret_check(contest, watcher, Level.SEEN, watcher.view.sense)
@@ -346,11 +350,11 @@ class Pf2e(System[PfStats, PfOptions]):
 
     def surprise(self, member: Member[PfStats], threat: Threat, dice: Dice) -> tuple[bool, str]:
         surprised, why = super().surprise(member, threat, dice)
-        stealth = Stealth.of(threat.hide) if threat.hide and not Diversion.of(threat.hide) else None
+        stealth = Stealth.rolled_for(threat.hide)
         if member.creature.stats.activity == "avoid-notice" or (stealth and stealth.action == "avoid-notice"):
             stealth = stealth or Stealth.rolled("avoid-notice", member.creature, dice, None)
             return surprised, f"{why}. Initiative {stealth.total}, from Avoid Notice"
-        if threat.hide and not stealth:
+        if threat.hide and Diversion.of(threat.hide):
             return surprised, f"{why}. It rolls Deception {member.creature.stats.deception:+} for Initiative"
         stat = "stealth" if threat.hide else "perception"
         return surprised, f"{why}. It rolls {stat.title()} {getattr(member.creature.stats, stat):+} for Initiative"
@@ -359,12 +363,12 @@ class Pf2e(System[PfStats, PfOptions]):
         stats = member.creature.stats
         return sheet_of(
             {
-                "Perception DC": 10 + stats.perception,
+                "Perception DC": stats.perception_dc,
                 "Perception": f"{stats.perception:+}",
                 "Perception rank": stats.perception_rank,
                 "Deception": f"{stats.deception:+}",
                 "Exploration activity": self.activity(member.creature) or "none",
-                "Stealth DC": 10 + stats.stealth,
+                "Stealth DC": stats.stealth_dc,
                 "Stealth": f"{stats.stealth:+}",
                 "Stealth, standard cover": f"{stats.stealth + COVER_BONUS[Cover.HALF]:+}",
                 "Stealth, greater cover": f"{stats.stealth + COVER_BONUS[Cover.THREE_QUARTERS]:+}",
