@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic_core import ValidationError
 
-from protocol.plain import about_field, plainly
+from protocol.plain import PATH, about_field, plainly
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -52,7 +52,7 @@ _REASONS = {
     "literal_error": "must be {expected}",
 }
 """pydantic's complaints, as they read after a field's title."""
-_NAMES_A_FIELD = re.compile(r"([a-z_]+(?:\.\w+|\[.*?\])*): (.+)", re.DOTALL)
+_NAMES_A_FIELD = re.compile(rf"({PATH}): (.+)", re.DOTALL)
 
 
 class Fault(NamedTuple):

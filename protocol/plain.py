@@ -2,8 +2,10 @@
 
 import re
 
-_PATH = r"[a-z_]+(?:\.\w+|\[.*?\])*"
-_LEADING_PATHS = re.compile(rf"^(?:{_PATH}: )+")
+PATH = r"[a-z_]+(?:\.\w+)*(?:\[.*?\](?:\.\w+)*)?"
+"""As in `tokens['mira'].at[0]`. One span takes in every bracket: a client chooses the keys, and a pattern that repeated
+for each pair would try every way to pair them."""
+_LEADING_PATHS = re.compile(rf"^(?:{PATH}: )+")
 _HOLDERS = ("stats", "options", "params", "figures", "document", "tokens", "walls", "triggers", "do", "when")
 """These hold fields, and are not titles themselves."""
 _CODE = re.compile(r"`([^`]*)`")
