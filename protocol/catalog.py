@@ -1,14 +1,11 @@
 """Every command by its type, and the way from a decoded frame to one."""
 
-import difflib
 from typing import cast
-
-from pydantic import ValidationError
 
 from protocol import campaign, commands, foundry, log, queries, session, sharing
 from protocol.base import Json
 from protocol.commands import Command, SceneCommand, type_of
-from protocol.errors import Refusal, refusal_for
+from protocol.errors import Refusal, nearest, validate
 
 _MODELS: list[type[Command]] = [
     model for module in (session, sharing, campaign, log, commands, queries, foundry) for model in module.COMMANDS
@@ -21,12 +18,9 @@ def parse_command(message: object) -> Command:
     if not isinstance(message, dict) or not isinstance(kind := message.get("type"), str):
         raise Refusal("invalid", "A command is a map with a `type`.")
     if kind not in COMMANDS:
-        hint = "".join(f" Did you mean '{close}'?" for close in difflib.get_close_matches(kind[:60], COMMANDS, 1))
+        hint = f" Did you mean '{close}'?" if (close := nearest(kind, COMMANDS)) else ""
         raise Refusal("invalid", f"No command {kind[:60]!r}.{hint}")
-    try:
-        return COMMANDS[kind].model_validate(message)
-    except ValidationError as error:
-        raise refusal_for(error) from None
+    return validate(COMMANDS[kind], message)
 
 
 def parse_change(message: Json, scene: str) -> SceneCommand:

@@ -1,10 +1,12 @@
 """The one error that crosses the wire, and how a failed validation becomes it."""
 
+import difflib
 import re
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeVar
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeVar
 
-from pydantic_core import ValidationError
+from pydantic_core import ErrorDetails, ValidationError
 
 from protocol.plain import PATH, about_field, plainly
 
@@ -30,8 +32,14 @@ Code = Literal[
 M = TypeVar("M", bound="BaseModel")
 
 _SHOWN = 5
-_UNION_BRANCHES = ("constrained-int", "constrained-str", "bool")
-"""pydantic puts these in a path, to say which of a field's types it tried."""
+_LONGEST = 600
+_ADDED_BY_PYDANTIC = re.compile(r"constrained-\w+$|bool$|[a-z-]*\[")
+"""Steps of a path that say which of a field's types was tried, such as `literal['near']`, or that a key is bad."""
+_PYTHON_WORDS = (
+    (r"(?<=^Input should be a )valid (?:tuple|list)$", "list"),
+    (r"(?<=^Input should be a )valid dictionary.*", "map"),
+    (r"^(?:Tuple|List)( should have .*) after validation", r"List\1"),
+)
 _TOO_LARGE = {"too_long", "string_too_long", "bytes_too_long"}
 _REASONS = {
     "missing": "must be filled in",
@@ -49,7 +57,7 @@ _REASONS = {
     "string_pattern_mismatch": "is not written in a way that can be used here",
     "too_short": "needs at least {min_length:,}",
     "too_long": "may have at most {max_length:,}",
-    "literal_error": "must be {expected}",
+    **dict.fromkeys(("dict_type", "model_type"), "must be a set of named fields"),
 }
 """pydantic's complaints, as they read after a field's title."""
 _NAMES_A_FIELD = re.compile(rf"({PATH}): (.+)", re.DOTALL)
@@ -121,39 +129,88 @@ def validate(model: type[M], data: object, where: str = "") -> M:
 
 def refusal_for(error: ValidationError, where: str = "") -> Refusal:
     """A failed validation, with each bad field named under the prefix `where`."""
-    problems = error.errors(include_url=False)
+    found = error.errors(include_url=False)
+    problems = found[:1] + [problem for before, problem in pairwise(found) if not _only_follows(problem, before)]
     problems.sort(key=lambda problem: problem["type"] != "extra_forbidden")
-    lines = [_describe(problem, where) for problem in problems[:_SHOWN]]
+    lines, faults = [], []
+    for path, together in groupby(problems[:_SHOWN], lambda problem: _path(problem, where)):
+        alike = list(together)
+        # Where a field may have several types, the one that the value has says what is wrong with it.
+        alike = [problem for problem in alike if not _is_of_another_type(problem)] or alike
+        complaint = _either(map(_complaint, alike), "Input should be ") + _instead(alike[-1])
+        lines.append(f"{path}: {complaint}" if path else complaint)
+        faults.append(Fault(path, _either(map(_reason, alike), "must be ")))
     if len(problems) > _SHOWN:
         lines.append(f"and {len(problems) - _SHOWN} more")
-    code: Code = "too-large" if any(problem["type"] in _TOO_LARGE for problem in problems) else "invalid"
-    refusal = Refusal(code, "; ".join(lines).rstrip(".") + ".", [_fault(each, where) for each in problems[:_SHOWN]])
-    refusal._words = " ".join(dict.fromkeys(about_field(*fault) for fault in refusal.faults))
+    code: Code = "too-large" if any(map(_is_past_a_limit, problems)) else "invalid"
+    refusal = Refusal(code, "; ".join(lines).rstrip(".") + ".", faults)
+    refusal._words = " ".join(dict.fromkeys(about_field(*fault) for fault in faults))
     return refusal
 
 
-def _path(problem: Mapping[str, Any], where: str) -> str:
-    parts = (part for part in problem["loc"] if part not in _UNION_BRANCHES)
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """What a misspelt word was probably meant to be."""
+    return next(iter(difflib.get_close_matches(word[:60], choices, 1)), None)
+
+
+def _only_follows(problem: ErrorDetails, before: ErrorDetails) -> bool:
+    """pydantic leaves a bad item out of its list, and then finds the list too short."""
+    return problem["type"] == "too_short" and before["loc"][: len(problem["loc"])] == problem["loc"]
+
+
+def _is_of_another_type(problem: ErrorDetails) -> bool:
+    return problem["type"].endswith(("_type", "_parsing")) or problem["type"] == "literal_error"
+
+
+def _is_past_a_limit(problem: ErrorDetails) -> bool:
+    """A point with a third number is malformed, and not large."""
+    return problem["type"] in _TOO_LARGE and problem["ctx"]["max_length"] > 2
+
+
+def _path(problem: ErrorDetails, where: str) -> str:
+    steps = problem["loc"]
+    own = len(steps) - 1 if problem["type"] == "extra_forbidden" else None  # The sender's word, whatever it looks like.
+    parts = (step for index, step in enumerate(steps) if index == own or not _ADDED_BY_PYDANTIC.match(str(step)))
     return (where + "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in parts)).lstrip(".")
 
 
-def _complaint(problem: Mapping[str, Any]) -> str:
+def _either(texts: Iterable[str], opening: str) -> str:
+    """Several demands that open alike, as one."""
+    first, *others = dict.fromkeys(texts)
+    return first + "".join(f", or {text.removeprefix(opening)}" for text in others)
+
+
+def _complaint(problem: ErrorDetails) -> str:
+    """For whoever writes the program."""
     if problem["type"] == "extra_forbidden":
         return "no such field"
-    text: str = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list").rstrip(".")[:600]
-    return f"{text}, not {problem['input']!r:.60}" if problem["type"] == "literal_error" else text
+    if problem["type"] == "literal_error":
+        return f"Input should be {_choices(problem)}"
+    text = problem["msg"].removeprefix("Value error, ").rstrip(".")[:_LONGEST]
+    for python, wire in _PYTHON_WORDS:
+        text = re.sub(python, wire, text)
+    return text
 
 
-def _describe(problem: Mapping[str, Any], where: str) -> str:
-    path = _path(problem, where)
-    return f"{path}: {_complaint(problem)}" if path else _complaint(problem)
+def _instead(problem: ErrorDetails) -> str:
+    return f", not {problem['input']!r:.60}" if problem["type"] == "literal_error" else ""
 
 
-def _fault(problem: Mapping[str, Any], where: str) -> Fault:
-    if isinstance(mistake := problem.get("ctx", {}).get("error"), Mistake):
-        return Fault(_path(problem, where), mistake.words)
+def _choices(problem: ErrorDetails) -> str:
+    """All that a field may be or, if they are too many to read, the likeliest."""
+    expected: str = problem["ctx"]["expected"]
+    if len(expected) <= _LONGEST or not (choices := re.findall("'(.*?)'", expected)):
+        return expected[:_LONGEST]
+    likeliest = nearest(problem["input"], choices) if isinstance(problem["input"], str) else None
+    return f"one of {len(choices)} choices, such as {likeliest or choices[0]!r}"
+
+
+def _reason(problem: ErrorDetails) -> str:
+    """For people, to follow the field's title."""
+    context = problem.get("ctx", {})
+    if isinstance(mistake := context.get("error"), Mistake):
+        return mistake.words
     try:
-        reason = _REASONS[problem["type"]].format_map(problem.get("ctx", {}))[:600]
+        return _REASONS[problem["type"]].format_map(context)
     except (KeyError, ValueError):  # House rules may bound things that are not numbers.
-        reason = _complaint(problem).replace("Input should", "must")
-    return Fault(_path(problem, where), reason)
+        return _complaint(problem).replace("Input should", "must")

@@ -1,6 +1,5 @@
 """Triggers: what the GM wants done when something happens."""
 
-import difflib
 import json
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -9,9 +8,9 @@ from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, mod
 
 from protocol import limits
 from protocol.base import Alert, AnyCase, Feet, Id, Json, LevelName, Name, Record, Total, doc
-from protocol.commands import CHANGES, Batch, SendWhisper, TokenIds, type_of
+from protocol.commands import CHANGES, COMMANDS, Batch, SendWhisper, TokenIds, type_of
 from protocol.commands.base import ENVELOPE
-from protocol.errors import Mistake, Refusal, validate
+from protocol.errors import Mistake, nearest
 from protocol.notices import NOTICES
 
 PLACEHOLDER = re.compile(r"\{(observer|subject|group)\}")
@@ -178,10 +177,7 @@ class CommandAction(Record):
         for field in (*sorted(ENVELOPE), "scene"):
             if field in message:
                 raise ValueError(f"leave out `{field}`; a trigger's command acts on its own scene")
-        try:
-            validate(_COMMANDS[self.type], {**message, "scene": "-"})
-        except Refusal as refusal:
-            raise Mistake(refusal.message, refusal.words) from None
+        _COMMANDS[self.type].model_validate({**message, "scene": "-"})  # Its faults become this action's own.
         if "preparing" in message:
             raise ValueError("leave out `preparing`; only the GM begins or ends that")
         if found := PLACEHOLDER.search(message.get("text") or ""):
@@ -199,22 +195,24 @@ def _known_type(action: Any) -> Any:
     if not isinstance(action, dict) or not isinstance(kind := action.get("type"), str):
         raise ValueError("an action is a map with a `type`")
     if kind not in _TYPES:
-        hint = "".join(f" (did you mean '{close}'?)" for close in difflib.get_close_matches(kind[:60], _TYPES, 1))
+        close = None if kind in map(type_of, COMMANDS) else nearest(kind, _TYPES)
+        hint = f" (did you mean '{close}'?)" if close else ""
         raise ValueError(f"a trigger cannot do {kind[:60]!r}{hint}")
     return action
 
 
 def _tag(action: Any) -> str:
-    kind: str = action["type"] if isinstance(action, dict) else action.type
-    return kind if kind in _OWN else "command"
+    """In brackets, which keep it out of the path of an error."""
+    kind = action["type"] if isinstance(action, dict) else action.type
+    return f"[{kind}]" if kind in _OWN else "[command]"
 
 
 Action = Annotated[
-    Annotated[WhisperAction, Tag("whisper")]
-    | Annotated[HaltAction, Tag("halt")]
-    | Annotated[CustomAction, Tag("custom")]
-    | Annotated[WebhookAction, Tag("webhook")]
-    | Annotated[CommandAction, Tag("command")],
+    Annotated[WhisperAction, Tag("[whisper]")]
+    | Annotated[HaltAction, Tag("[halt]")]
+    | Annotated[CustomAction, Tag("[custom]")]
+    | Annotated[WebhookAction, Tag("[webhook]")]
+    | Annotated[CommandAction, Tag("[command]")],
     Discriminator(_tag),
     BeforeValidator(_known_type),
 ]

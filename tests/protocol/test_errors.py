@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from protocol.catalog import parse_command
 from protocol.errors import Refusal
 
 SENDS_BRACKETS = """
@@ -28,3 +29,78 @@ def test_a_message_that_opens_with_a_path_is_a_fault_of_that_field(path):
     refusal = Refusal("invalid", f"{path}: is wrong [see: rules].")
     assert refusal.faults == ((path, "is wrong [see: rules]"),)
     assert refusal.words == "Is wrong [see: rules]."
+
+
+def refusal_of(kind, **fields):
+    with pytest.raises(Refusal) as caught:
+        parse_command({"type": kind, **({} if "document" in fields else {"scene": "s"}), **fields})
+    return caught.value
+
+
+def refusal_of_scene(**fields):
+    return refusal_of("create-scene", document={"id": "s", "width": 10, "height": 10, **fields})
+
+
+def refusal_of_trigger(action, event="trap-sprung"):
+    return refusal_of_scene(triggers=[{"id": "t", "when": {"event": event}, "do": [action]}])
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "value", "words"),
+    [
+        ("set-situation", "distance", "nearby", "Distance: must be a number, or 'near' or 'far'."),
+        ("set-situation", "distance", 2, "Distance: must be at least 5."),
+        ("set-situation", "cover", "full", "Cover: must be 'none', 'half' or 'three-quarters', or 'if-needed'."),
+        ("undo", "id", 1.5, "Id: must be a whole number, or text."),
+        ("undo", "id", "x" * 201, "Id: may have at most 200 characters."),
+        ("undo", "bool", 1, "Bool: no such field."),
+    ],
+)
+def test_a_field_of_several_types_has_one_fault(kind, field, value, words):
+    refusal = refusal_of(kind, **{field: value})
+    assert ([fault.path for fault in refusal.faults], refusal.words) == ([field], words)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"grid": 5}, "grid: Input should be a map."),
+        (
+            {"tokens": [{"id": "t", "at": [0, 0], "hide": 5000}]},
+            "tokens[0].hide: Input should be less than or equal to 1000.",
+        ),
+        ({"tokens": [{"id": "t", "at": [0, 0, 0]}]}, "tokens[0].at: List should have at most 2 items, not 3."),
+        (
+            {"zones": [{"id": "z", "polygon": [[0, 0], [5, "0"], [5, 5]]}]},
+            "zones[0].polygon[1][1]: Input should be a valid number.",
+        ),
+    ],
+)
+def test_a_message_holds_what_is_wrong_and_nothing_else(fields, message):
+    refusal = refusal_of_scene(**fields)
+    assert (refusal.code, refusal.message) == ("invalid", f"document.{message}")
+
+
+@pytest.mark.parametrize(
+    ("action", "field", "code"),
+    [
+        ({"type": "whisper"}, "text", "invalid"),
+        ({"type": "halt", "now": True}, "now", "invalid"),
+        ({"type": "custom", "name": ""}, "name", "invalid"),
+        ({"type": "set-door", "wall": "w", "state": "ajar"}, "state", "invalid"),
+        ({"type": "noise", "at": [0, 0], "text": "x" * 2001}, "text", "too-large"),
+    ],
+)
+def test_the_fault_of_an_action_is_at_its_own_field(action, field, code):
+    refusal = refusal_of_trigger(action)
+    assert (refusal.code, [fault.path for fault in refusal.faults]) == (code, [f"document.triggers[0].do[0].{field}"])
+
+
+def test_only_a_misspelt_action_gets_a_suggestion():
+    assert refusal_of_trigger({"type": "wisper"}).message.endswith("cannot do 'wisper' (did you mean 'whisper'?).")
+    assert refusal_of_trigger({"type": "batch"}).message.endswith("cannot do 'batch'.")
+
+
+def test_a_misspelt_cause_gets_the_nearest_of_the_many():
+    message = refusal_of_trigger({"type": "halt"}, "efect-ended").message
+    assert message.endswith("choices, such as 'effect-ended', not 'efect-ended'.")
