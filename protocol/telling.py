@@ -9,7 +9,8 @@ from protocol.base import Json, Model, doc
 from protocol.counting import several
 from protocol.plain import name_from, spaced
 
-_ARTICLE = re.compile(r"^(A|An|The|Some\w*)(?= |$)")
+_ARTICLE = re.compile(r"^(?:(?:An?|The|Some)(?= )|Some(?:thing|one|body)\b)")
+"""Words that lose their capital in mid-sentence. "An" and "Somerled" are names themselves."""
 _PLAIN_LABELS = ("Creature", "Trap", "Clue", "Secret door")
 """What a thing with no `label` is shown as."""
 _NOUNS = ("Door", "Secret door", "Light", "Zone", "Trap", "Clue", "Stairs", "Trigger")
@@ -57,7 +58,7 @@ def stem_of(kind: str, thing: Mapping[str, Any]) -> tuple[str, bool]:
     """What a thing is numbered under, as "Torch" in "Torch 2", and whether that is more than the word for its kind."""
     own = thing.get("name") or thing.get("label")
     if kind == "walls":
-        noun = "Secret door" if thing.get("secret") else "Door" if thing.get("door") else "Wall"
+        noun = _noun_for_wall(thing)
     elif kind == "tokens":
         noun = "Creature"
     elif kind == "objects":
@@ -66,6 +67,10 @@ def stem_of(kind: str, thing: Mapping[str, Any]) -> tuple[str, bool]:
         noun, own = kind.removesuffix("s"), own or (spaced(thing["id"]) if _WORDS.fullmatch(thing["id"]) else None)
     stem = capital(re.sub(r"^(An?|The) (?=.)", "", own or noun, flags=re.IGNORECASE))
     return stem, stem not in _NOUNS
+
+
+def _noun_for_wall(wall: Mapping[str, Any]) -> str:
+    return "secret door" if wall.get("secret") else "door" if wall.get("door") else "wall"
 
 
 class Names:
@@ -89,7 +94,7 @@ class Names:
             case "objects":
                 fallback = "stairs" if thing.get("kind") == "stairs" else f"a {thing.get('kind', 'clue')}"
             case "walls":
-                fallback = "a secret door" if thing.get("secret") else "a door"
+                fallback = f"a {_noun_for_wall(thing)}"
             case "triggers":
                 return str(thing.get("name") or name_from(thing.get("id", ""), "a trigger"))
             case _:

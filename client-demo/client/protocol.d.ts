@@ -3215,7 +3215,7 @@ export interface PointOut {
   subject: string;
 }
 
-/** An observer learned that something is about, from a noise, the glow of a light or an ally's find. */
+/** An observer learned that something is about, from a noise, a light's glow, an ally's find or the GM's word. */
 export interface PresenceSensed {
   type: "presence-sensed";
   line?: Line | null;

@@ -14,7 +14,7 @@ from protocol.telling import Names, Notice, Player
 _VERBS = {
     "hearing": ("hears", "hear", "heard"),
     "tremorsense": ("feels", "feel", "felt"),
-    "scent": ("smells", "smell", "smelled"),
+    **dict.fromkeys(("scent", "smell"), ("smells", "smell", "smelled")),
     **dict.fromkeys(("sight", "darkvision", "truesight", "gm", "none"), ("spots", "spot", "spotted")),
 }
 _SENSES = ("senses", "sense", "sensed")
@@ -207,7 +207,7 @@ class CreatureSeen(Notice):
 
 
 class PresenceSensed(Notice):
-    """An observer learned that something is about, from a noise, the glow of a light or an ally's find."""
+    """An observer learned that something is about, from a noise, a light's glow, an ally's find or the GM's word."""
 
     type: Literal["presence-sensed"] = "presence-sensed"
     observer: Id
@@ -244,6 +244,8 @@ class PresenceSensed(Notice):
             return [f"{names.doing(observers, 'is', 'are')} alerted to {whom}.", *reasons]
         if self.cause == "hint":
             return [f"{names.doing(observers, 'has', 'have')} a feeling that {whom} is near."]
+        if self.cause == "reveal":
+            return [f"{names.doing(observers, 'senses', 'sense')} that {whom} is about."]
         if self.cause == "glow":
             glow = f"the glow of the light that {whom} carries" if self.subject else "a glow"
             return [f"{names.doing(observers, 'sees', 'see')} {glow}{where}.", *reasons]

@@ -7,6 +7,8 @@ from protocol.base import Alert, Id, Point, doc
 from protocol.notices.parts import Why
 from protocol.telling import Names, Notice, Player, duration_in_words
 
+_VOWELS = tuple("aeiou")
+
 
 class AlertChanged(Notice):
     """GM only: a guard grew suspicious, alarmed or calm."""
@@ -129,7 +131,8 @@ class EffectBegan(_EffectNotice):
         if self.around and not self.seems:
             return [f"{self.title} closes in around {names.listed(self.around)}."]
         if self.light and self.token:
-            return [f"{names.first(self.token)} lights a {self.title.lower()}."]
+            light = self.title.lower()
+            return [f"{names.first(self.token)} lights {'an' if light.startswith(_VOWELS) else 'a'} {light}."]
         return [f"{self.title} begins{f' on {names.of(self.token)}' if self.token else ''}."]
 
 

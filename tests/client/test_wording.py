@@ -91,6 +91,8 @@ CASES = [
         [sensed("snikt", "glow", subject="mira", direction="west", why={"summary": "Lit ground"})],
         [["Snikt sees the glow of the light that Mira carries.", "Snikt: Lit ground"]],
     ),
+    ([sensed("mira", "reveal", subject="h2")], [["Mira senses that something is about."]]),
+    ([find("mira", "snikt", "smell"), find("wren", "snikt", "scent")], [["Mira and Wren smell Snikt."]]),
     ([find("mira", "snikt", "lifesense")], [["Mira senses Snikt."]]),
     ([event("creature-woke", token="snikt", cause="noise", why={"summary": "A shout"})], [["Snikt wakes.", "A shout"]]),
     (
@@ -202,6 +204,7 @@ CASES = [
         [event(kind, title="Hooded lantern", token="mira", light=True) for kind in ("effect-began", "effect-ended")],
         [["Mira lights a hooded lantern."], ["Mira's hooded lantern goes out."]],
     ),
+    ([event("effect-began", title="Oil lamp", token="mira", light=True)], [["Mira lights an oil lamp."]]),
     (
         [
             event(
@@ -270,3 +273,41 @@ def test_like_names_are_counted():
         == "three swarms of rats, three harpies and three humans"
     )
     assert in_words(["Guard"] * 2 + ["an old woman"] * 13) == "Guard (2 of them) and 13 old women"
+
+
+@pytest.mark.parametrize(
+    ("one", "two"),
+    [
+        ("a guard by the door", "two guards by the door"),
+        ("a goblin riding a wolf", "two goblins riding a wolf"),
+        ("a man-at-arms", "two men-at-arms"),
+        ("a cloaked halfling in a hood", "two cloaked halflings in a hood"),
+        ("a many-legged thing", "two many-legged things"),
+        ("a black steed", "two black steeds"),
+        ("a flying knife", "two flying knives"),
+        ("a goose", "two geese"),
+        ("a caiman", "two caimans"),
+        ("a matriarch", "two matriarchs"),
+        ("a man dressed in black", "a man dressed in black (2 of them)"),
+        ("an orc guarding the door", "an orc guarding the door (2 of them)"),
+        ("a figure crawling", "a figure crawling (2 of them)"),
+    ],
+)
+def test_a_plural_is_on_the_noun_or_else_not_made(one, two):
+    assert in_words([one, one]) == two
+
+
+@pytest.mark.parametrize(
+    ("kind", "thing", "called"),
+    [
+        ("tokens", {"name": "Somerled"}, "Somerled"),
+        ("tokens", {"name": "An"}, "An"),
+        ("tokens", {"name": "The ghoul"}, "the ghoul"),
+        ("tokens", {"label": "Someone in a hood"}, "someone in a hood"),
+        ("objects", {"label": "Some wet footprints"}, "some wet footprints"),
+        ("walls", {}, "a wall"),
+        ("walls", {"door": "open"}, "a door"),
+    ],
+)
+def test_a_name_in_mid_sentence(kind, thing, called):
+    assert Names({"x": (kind, {"id": "x", **thing})}.get).of("x") == called
