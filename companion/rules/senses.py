@@ -80,16 +80,20 @@ class Sensing(Generic[S]):
         """
         if not in_line(look, facts) or "burrowing" in observer.conditions | look.conditions:
             return Grade.UNSEEN, "sight"
-        ethereal = "ethereal" in look.conditions
-        if not ethereal and within(facts.near, observer.senses.blindsight):
+        if "ethereal" not in look.conditions and within(facts.near, observer.senses.blindsight):
             return Grade.CLEAR, "blindsight"
         if name := special_sense(observer, look, facts, precise=True):
             return Grade.CLEAR, name
+        return self.eyesight(observer, look, facts), "sight"
+
+    def eyesight(self, observer: Creature[S], look: Look, facts: Facts) -> Grade:
+        """What its eyes alone give of a subject that is in line."""
         if facts.behind or "blinded" in observer.conditions:
-            return Grade.UNSEEN, "sight"
-        if (ethereal or invisible(look.conditions)) and not self.sees_invisible(observer, facts.near):
-            return Grade.UNSEEN, "sight"
-        return self.grade(observer, facts.light, facts.obscurement, facts.best), "sight"
+            return Grade.UNSEEN
+        unseeable = "ethereal" in look.conditions or invisible(look.conditions)
+        if unseeable and not self.sees_invisible(observer, facts.near):
+            return Grade.UNSEEN
+        return self.grade(observer, facts.light, facts.obscurement, facts.best)
 
     def sees_invisible(self, observer: Creature[S], distance: float) -> bool:
         """Whether its eyes reach what is invisible or ethereal."""

@@ -281,3 +281,51 @@ def test_thief_skills():
 def test_an_attempt_goes_by_sight():
     game = dusk(5, ambient="bright")
     assert [len(with_dice(game, [face], "attempt", token="foe").data["noticed"]) for face in (12, 13)] == [1, 0]
+
+
+EYELESS_SENSES = [{"blindsight": 30}, {"special": [{"name": "lifesense", "range": 30, "precise": True}]}]
+
+
+@pytest.mark.parametrize("senses", EYELESS_SENSES)
+@pytest.mark.parametrize(
+    ("ambient", "foe", "clarity"),
+    [("bright", {}, "detail"), ("dark", {}, "type"), ("bright", {"conditions": ["invisible"]}, "type")],
+)
+def test_another_sense_takes_nothing_from_what_the_eyes_make_out(senses, ambient, foe, clarity):
+    game = under(PER, token("pc", senses=senses), token("foe", 10, **foe), ambient=ambient)
+    assert explain(game, "pc", "foe")["facts"]["clarity"] == clarity
+
+
+@pytest.mark.parametrize("senses", EYELESS_SENSES)
+@pytest.mark.parametrize(("ambient", "odds"), [("bright", 1 - 0.2 * 0.5), ("dim", 1 - 0.3 * 0.5), ("dark", 0.5)])
+def test_another_sense_is_tried_as_well_as_the_eyes(senses, ambient, odds):
+    """Vision 16 and PER 10."""
+    pc = token("pc", stats={"vision": 16, "other": 4}, senses=senses)
+    foe = token("foe", 20, cover="three-quarters", conditions=["silent"])
+    game = under(PER, pc, foe, ambient=ambient)
+    with_dice(game, [20] if ambient == "dark" else [20, 20], "hide", token="foe")
+    assert explain(game, "pc", "foe")["search_odds"] == pytest.approx(odds)
+
+
+def test_two_senses_that_roll_under_per_have_one_chance():
+    senses = {"blindsight": 30, "hearing": 0, "special": [{"name": "lifesense", "range": 60}]}
+    game = under(PER, token("pc", senses=senses), token("foe", 20, cover="three-quarters"), ambient="dark")
+    with_dice(game, [20], "hide", token="foe")
+    share = share_finding(game, [[face] for face in D20], {"type": "search", "token": "pc"})
+    assert share == explain(game, "pc", "foe")["search_odds"] == 0.5
+
+
+@pytest.mark.parametrize(("stats", "vision"), [({"eyes": 0}, 0), ({"per": 2}, 2)])
+def test_poor_eyes_are_given_as_the_reason_and_not_distance(stats, vision):
+    summary = explain(dusk(10, stats, ambient="bright"), "pc", "foe")["summary"]
+    assert summary.startswith(f"Vision {vision} makes nothing out")
+
+
+def test_an_impossible_called_shot_hits_on_a_natural_20():
+    note = do(dusk(5, {"eyes": 0}), "attack", token="pc", target="foe").data["note"]
+    assert note == "A called shot hits only on a natural 20."
+
+
+def test_locksmithing_is_no_misspelling_of_blacksmithing():
+    game = alone(PER, eyes=0, proficiencies=["Locksmithing"])
+    assert check(game, "proficiency", 12, name="locksmithing", score=12)["success"]

@@ -14,7 +14,7 @@ COLUMNS = {
     "Mishears foreign speech (%)": "100 95 70 50 35 25 15 10 5" + " 0" * 17,
     "Detect noise (%)": "never -95 -70 -50 -35 -25 -15 -10 -5 0 0 5 5 10 15 20 30 40 60 80 99" + " auto" * 5,
     "Find and remove traps (%)": "never -50 -40 -30 -20 -10 -10 -5 0 0 0 0 0 0 0 5 10 20 40 60 80 99" + " auto" * 4,
-    "To hear it creep by": "0 19 14 10 6 5 3 2 1 0 0 0 0 -1 -1 -1 -2 -2 -4 -7 -12 -18 -25 -37 -50 auto",
+    "To hear it creep by": "0 19 14 10 6 5 3 2 1 0 0 0 0 -1 -1 -1 -2 -2 -4 -7 -12 -18 -25 -37 -50 never",
 }
 ACUITY = (
     "nothing|very bright light only|light levels only|20/400|20/200|20/120|20/60|20/60|20/40|20/20|20/20|20/20|20/20|"

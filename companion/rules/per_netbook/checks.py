@@ -14,6 +14,7 @@ from protocol.results import CheckResult
 
 MURK = -2
 NATIVE_TONGUE = 3
+UNHEARD = "Nobody hears a creature of Dexterity 25 creep by"
 
 
 def sense_trial(member: Member[PerStats], sense: Sense | None, terms: Terms) -> Trial:
@@ -31,8 +32,8 @@ class SenseParams(Record):
     def terms(self, stats: PerStats) -> dict[str, int]:
         return {"Intelligence or Wisdom": self.mental, "circumstances": self.modifier}
 
-    def hopeless(self) -> str | None:
-        """Why it fails with no roll, if it does."""
+    def why_it_must_fail(self) -> str | None:
+        """If it fails with no roll."""
         return None
 
 
@@ -54,11 +55,8 @@ class HearingParams(SenseParams):
     def terms(self, stats: PerStats) -> dict[str, int]:
         return (creeping(self.dexterity) or {}) | super().terms(stats)
 
-    def hopeless(self) -> str | None:
-        return SOUNDLESS if creeping(self.dexterity) is None else None
-
-
-SOUNDLESS = "Nobody hears a creature of Dexterity 25 creep by"
+    def why_it_must_fail(self) -> str | None:
+        return UNHEARD if creeping(self.dexterity) is None else None
 
 
 def creeping(dexterity: int | None) -> dict[str, int] | None:
@@ -81,7 +79,7 @@ def _sense(summary: str, sense: Sense | None, model: type[SenseParams] = SensePa
             organ, left = ("eye", stats.eyes) if sense == "sight" else ("ear", stats.ears)
             terms[f"judging with one {organ}"] = min(params.rounds - 4, 0) * (left == 1)
         trial = sense_trial(member, sense, terms)
-        reason = params.hopeless() if trial.score else f"{trial.name} is 0"
+        reason = params.why_it_must_fail() if trial.score else f"{trial.name} is 0"
         return no_roll(reason) if reason else trial.check(dice)
 
     return each(summary, model, run)
@@ -145,9 +143,8 @@ def _proficiency(system: Any, member: Member[PerStats], params: ProficiencyParam
     penalty = proficiency_penalty(member.creature, member.daylight, params.name, params.helper)
     if penalty is None:
         return no_roll(f"{titled(params.name)} needs a sense that is gone", "unusable")
-    return Trial("proficiency", titled(params.name), params.score, {"an impaired sense": penalty}, hopeless=1).check(
-        dice
-    )
+    terms = {"an impaired sense": penalty}
+    return Trial("proficiency", titled(params.name), params.score, terms, hopeless=1).check(dice)
 
 
 CHECKS = {

@@ -21,8 +21,9 @@ RaceName = Annotated[
     Slug,
     about("Race", "It bounds PER and may adjust a sense. Leave it out for any other creature."),
 ]  # fmt: skip
-KNOWN_PROFICIENCIES = ("blind-fighting", "reading-lips", *PROFICIENCIES)
-Proficiency = Annotated[FreeName, spelt_like(*KNOWN_PROFICIENCIES)]
+_LOOKALIKES = ("locksmithing",)
+"""The game's own proficiencies that would be taken for a misspelling of one that these rules read."""
+Proficiency = Annotated[FreeName, spelt_like("blind-fighting", "reading-lips", *PROFICIENCIES, *_LOOKALIKES)]
 
 
 class PerStats(Stats):

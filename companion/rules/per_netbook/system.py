@@ -1,6 +1,5 @@
 """How PER plays on the map: visibility columns, checks by eye and ear, decibels and attacks."""
 
-import math
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -26,7 +25,7 @@ from companion.rules.model import (
     Watcher,
 )
 from companion.rules.per_netbook import decibels, tables
-from companion.rules.per_netbook.checks import CHECKS, MURK, SOUNDLESS, creeping, mishearing, sense_trial
+from companion.rules.per_netbook.checks import CHECKS, MURK, UNHEARD, creeping, mishearing, sense_trial
 from companion.rules.per_netbook.stats import (
     PerOptions,
     PerStats,
@@ -88,11 +87,16 @@ class PerNetbook(RollUnder[PerStats, PerOptions]):
         """The best column that reaches."""
         return Clarity(sum(facts.near <= reach for reach in self.columns(observer, facts.observer_daylight)))
 
-    def sight(self, observer: Creature[PerStats], look: Look, facts: Facts) -> tuple[Grade, str]:
-        grade, sense = super().sight(observer, look, facts)
-        if sense == "sight" and self.clarity(observer, facts) < (Clarity.MOVEMENT if look.moving else Clarity.SPOTTED):
-            return Grade.UNSEEN, sense
-        return grade, sense
+    def eyesight(self, observer: Creature[PerStats], look: Look, facts: Facts) -> Grade:
+        if self.clarity(observer, facts) < (Clarity.MOVEMENT if look.moving else Clarity.SPOTTED):
+            return Grade.UNSEEN
+        return super().eyesight(observer, look, facts)
+
+    def obstacle(self, observer: Creature[PerStats], look: Look, facts: Facts) -> str:
+        usual, vision = super().obstacle(observer, look, facts), score(observer, "sight", facts.observer_daylight)
+        if usual == Perception().obstacle and vision < tables.SEES_CREATURES_FROM:
+            return f"Vision {vision} makes nothing out"
+        return usual
 
     def perceive(self, observer: Creature[PerStats], look: Look, facts: Facts) -> Perception:
         if not score(observer, "hearing", facts.observer_daylight):
@@ -100,14 +104,16 @@ class PerNetbook(RollUnder[PerStats, PerOptions]):
         view = super().perceive(observer, look, facts)
         if not view.sight:
             return view
-        clarity = self.clarity(observer, facts) if view.sense == "sight" else Clarity.TYPE
+        clarity = self.clarity(observer, facts)
+        if view.sense != "sight":  # Such a sense tells a creature's type, and the eyes may tell more.
+            clarity = max(clarity, Clarity.TYPE) if self.eyesight(observer, look, facts) else Clarity.TYPE
         made_out = clarity >= Clarity.TYPE or not look.creature
         return view._replace(level=Level.SEEN if made_out else Level.LOCATED, clarity=clarity)
 
     # Sound.
 
     def carry(self, noise: Noise) -> float:
-        """A door takes nine tenths of this, which is never less than `door_toll`, so no way is lost to the toll."""
+        """Geometry takes `door_toll` from this for each door. The door's decibels cost more, so no hearer is lost."""
         return noise.range if noise.loudness is None else decibels.reach(noise.loudness)
 
     def arriving(self, noise: Noise, way: SoundWay) -> float:
@@ -130,9 +136,7 @@ class PerNetbook(RollUnder[PerStats, PerOptions]):
             working = f"{noise.loudness:g} dB, less {decibels.fall(way.distance):.0f} for {way.words}"
             if way.doors:
                 working += f" and {decibels.THROUGH_DOOR * way.doors} for {way.door_words}"
-        faintest = _faintest(listener)
-        ears = f"it hears down to {faintest:g}" if math.isfinite(faintest) else "it hears nothing"
-        return f"{working}: {round(self.arriving(noise, way))} dB, and {ears}"
+        return f"{working}: {round(self.arriving(noise, way))} dB, and it hears down to {_faintest(listener):g}"
 
     def wakes(
         self, sleeper: Member[PerStats], noise: Noise | None, way: SoundWay | None, dice: Dice
@@ -156,21 +160,25 @@ class PerNetbook(RollUnder[PerStats, PerOptions]):
         return max(columns[1] if columns else 0, senses.hearing, senses.blindsight, *special_ranges(observer.creature))
 
     def test(self, contest: Contest[PerStats], watcher: Watcher[PerStats]) -> Finding:
+        """By eye, then by any sense that has no score of its own, then by ear."""
         member, view, hider, trials = watcher.member, watcher.view, contest.subject.creature, []
-        if view.clarity >= Clarity.SPOTTED:
+        motion = {"motion": motion_bonus(member.creature.stats) * (contest.phase is Phase.STEP)}
+        look = Look(self.look_of(hider)) if hider else Look(creature=False)
+        if view.sight and (grade := self.eyesight(member.creature, look, watcher.facts)):
             murk = "dim light" if watcher.facts.obscurement is Obscurement.NONE else "light obscurement"
-            motion = motion_bonus(member.creature.stats) * (contest.phase is Phase.STEP)
-            terms = {murk: MURK * (view.sight is Grade.OBSCURED), "motion": motion}
-            trial = sense_trial(member, "sight" if view.sense == "sight" else None, terms)
-            trials.append(trial._replace(sense=view.sense, level=view.level))
-        if special := by_special_sense(contest, watcher):
+            trial = sense_trial(member, "sight", {murk: MURK * (grade is Grade.OBSCURED), **motion})
+            trials.append(trial._replace(level=view.level))
+        # Those other senses share one roll under PER, so only the best of them is tried.
+        if view.sight and view.sense != "sight":
+            trials.append(sense_trial(member, None, motion)._replace(sense=view.sense, level=view.level))
+        elif special := by_special_sense(contest, watcher):
             trial = sense_trial(member, None, {})
             trials.append(trial._replace(name=f"By {special}, PER", sense=special, level=Level.LOCATED))
         if hider and by_ear(contest, watcher):
             if (footfall := creeping(hider.stats.dexterity)) is not None:
                 trials.append(sense_trial(member, "hearing", footfall)._replace(sense="hearing", level=Level.LOCATED))
             elif not trials:
-                return Finding(member.id, summary=SOUNDLESS)
+                return Finding(member.id, summary=UNHEARD)
         return resolve(contest, watcher, trials)[0]
 
     # Attacks, and the sheet.
@@ -193,7 +201,8 @@ class PerNetbook(RollUnder[PerStats, PerOptions]):
         }
         note = "It hits only on a natural 20." if entry == IMPOSSIBLE else None
         if note is None and (called := self.aim(attacker, "called")):
-            note = f"A called shot is {_signed(called)} for vision."
+            how = "hits only on a natural 20" if called == IMPOSSIBLE else f"is {_signed(called)} for vision"
+            note = f"A called shot {how}."
         usual = super().attack(attacker, aim)
         note = " ".join(filter(None, (note, usual.note))) or None
         return usual.model_copy(update={"modifiers": modifiers(terms), "note": note})

@@ -25,7 +25,7 @@ class ScoreRow(NamedTuple):
 
 
 TABLE = {
-    25: ScoreRow("subatomic particles", 4, 1, 3, 5, 2, "atoms moving", 0, AUTO, AUTO, AUTO),
+    25: ScoreRow("subatomic particles", 4, 1, 3, 5, 2, "atoms moving", 0, AUTO, AUTO, NEVER),
     24: ScoreRow("atomic structure", 4, 1, 3, 4, 2, "any draught", 0, AUTO, AUTO, -50),
     23: ScoreRow("viruses", 4, 1, 3, 4, 2, "sun-warmed air", 0, AUTO, AUTO, -37),
     22: ScoreRow("1000x", 4, 1, 2, 4, 2, "insects moving", 0, AUTO, AUTO, -25),

@@ -115,10 +115,10 @@ class Pf2e(System[PfStats, PfOptions]):
             light = Lighting.BRIGHT
         return grade_of(light, obscurement)
 
-    def sight(self, observer: Creature[PfStats], look: Look, facts: Facts) -> tuple[Grade, str]:
-        grade, sense = super().sight(observer, look, facts)
+    def eyesight(self, observer: Creature[PfStats], look: Look, facts: Facts) -> Grade:
+        grade = super().eyesight(observer, look, facts)
         concealed = "concealed" in look.conditions or "dazzled" in observer.conditions
-        return min(grade, Grade.OBSCURED) if sense == "sight" and concealed else grade, sense
+        return min(grade, Grade.OBSCURED) if concealed else grade
 
     def perceive(self, observer: Creature[PfStats], look: Look, facts: Facts) -> Perception:
         """A precise sense can observe, an imprecise one can place, and a vague one tells only of a presence."""
