@@ -111,7 +111,9 @@ class Tenant(LoopRuntime):
 
     def has_work(self) -> bool:
         """Whether it has messages that may yet be delivered or a running clock, or cannot be sure."""
-        if self.core.refusing or any(scene.summary.running for scene in self.core.campaign.scenes.values()):
+        # In a scene that cannot open, a clock can neither tick nor be switched off.
+        clocks = (scene.summary.running and not scene.fault for scene in self.core.campaign.scenes.values())
+        if self.core.refusing or any(clocks):
             return True
         try:
             return any(target["pending"] and target["state"] != "gone" for target in self._sender.status())
