@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictInt, model_validator
 
 from protocol import limits
-from protocol.base import AnyCase, Face, Id, Json, Model, Name, doc
+from protocol.base import AnyCase, Faces, Id, Json, Model, Name, doc
 from protocol.commands import Command
 from protocol.figures import Figures
 from protocol.results import Generated
@@ -76,7 +76,7 @@ class RollUp(Command):
     ruleset: Annotated[Id | None, AnyCase, doc("By default, the campaign's.")] = None
     stats: Annotated[Json, doc("Those that it has so far.")] = {}
     params: Annotated[Json, doc("As the schema in `list-systems` defines them. `stats` fill any gaps.")] = {}
-    faces: Annotated[list[Face], Field(max_length=limits.QUEUED_FACES), doc("Dice rolled by hand.")] = []
+    faces: Annotated[Faces, doc("Dice rolled by hand.")] = []
 
 
 class CharacterEntry(Model):

@@ -29,5 +29,5 @@ def parse_change(message: Json, scene: str) -> SceneCommand:
         raise Refusal("invalid", "A nested command acts on its own scene; leave out `scene`.")
     kind = message.get("type")
     if isinstance(kind, str) and kind in COMMANDS and COMMANDS[kind] not in commands.CHANGES:
-        raise Refusal("invalid", f"`{kind}` cannot be nested; only commands that change a scene's contents can.")
+        raise Refusal("invalid", f"`{kind}` cannot be nested; only commands that change one scene's contents can.")
     return cast(SceneCommand, parse_command({**message, "scene": scene}))

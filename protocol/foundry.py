@@ -161,7 +161,7 @@ class FoundryHalt(Model):
 
     scene: Id
     token: Id
-    corner: Annotated[tuple[Pixels, Pixels], doc("The token's `x` and `y` there.")]
+    corner: Annotated[Spot, doc("The token's `x` and `y` there.")]
     sprung: Annotated[list[Id], doc("Traps that it sprang farther on.")]
 
 

@@ -1,4 +1,4 @@
-"""The most that a scene or a command may hold. Past a limit, the error is `too-large`."""
+"""The most that a scene or a command may hold. Too many is `too-large`, and a number out of range `invalid`."""
 
 COORDINATE = 500_000
 RANGE = 100_000

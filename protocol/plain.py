@@ -12,6 +12,10 @@ _CODE = re.compile(r"`([^`]*)`")
 _WRITTEN_BY_HAND = re.compile(r"(?:[^\W\d_][^\W\d_A-Z]*|[A-Z]+)(?:[-_ ][^\W\d_][^\W\d_A-Z]*)*(?:[-_ ]?\d{1,4})?")
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def spaced(word: str) -> str:
     """A field, a command or a choice: "see-invisibility" is "see invisibility"."""
     return re.sub(r"[-_]", " ", word)
@@ -29,15 +33,14 @@ def without_code(text: str) -> str:
 
 def plainly(message: str) -> str:
     """A message without the paths that open it, and without backticks."""
-    text = without_code(_LEADING_PATHS.sub("", message))
-    return text[:1].upper() + text[1:]
+    return capital(without_code(_LEADING_PATHS.sub("", message)))
 
 
 def about_field(path: str, reason: str) -> str:
     """One sentence, such as "Size: must be at most 100", with its full stop."""
     field, reason = field_in(path), without_code(reason)
     text = reason if not field or field in _HOLDERS else f"{field}: {reason}"
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
+    return capital(text) + ("" if text.endswith((".", "?")) else ".")
 
 
 def name_from(id: str, otherwise: str) -> str:

@@ -38,6 +38,8 @@ CoverName = Annotated[Literal["half", "three-quarters"], AnyCase]
 Barrier = Annotated[Literal["blocks", "limited", "open", "proximity", "distance"], AnyCase]
 Ring = Annotated[tuple[Point, ...], Field(min_length=3, max_length=limits.POLYGON_POINTS)]
 Ids = Annotated[tuple[Id, ...], Field(max_length=100)]
+Encoded = Annotated[str, Field(max_length=limits.IMAGE_BYTES * 4 // 3 + 4)]
+"""A picture in base64."""
 Parts = Annotated[tuple[Id, ...], Field(max_length=limits.CUT_PIECES)]
 
 
@@ -229,8 +231,7 @@ class Art(Record):
 
     asset: AssetId | None = None
     data: Annotated[
-        str | None,
-        Field(max_length=limits.IMAGE_BYTES * 4 // 3 + 4),
+        Encoded | None,
         doc("The picture in base64, in a document. The server stores it and fills in `asset`."),
     ] = None
     shared: Annotated[
@@ -292,7 +293,7 @@ class Document(Header):
     triggers: Annotated[list[Trigger], bounded("triggers")] = []
     game: Annotated[SavedPlay | None, doc("Leave it out of an export to start the scene afresh.")] = None
     pictures: Annotated[
-        dict[AssetId, Annotated[str, Field(max_length=limits.IMAGE_BYTES * 4 // 3 + 4)]],
+        dict[AssetId, Encoded],
         doc("In base64, by asset: the pictures that its tokens and triggers name. The server stores them."),
     ] = {}
     seats: Annotated[

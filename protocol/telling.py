@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from protocol.base import Json, Model, doc
 from protocol.counting import several
+from protocol.plain import capital as capital
 from protocol.plain import name_from, spaced
 
 _ARTICLE = re.compile(r"^(?:(?:An?|The|Some)(?= )|Some(?:thing|one|body)\b)")
@@ -135,6 +136,9 @@ class Notice(Event):
     always_concerns_party: ClassVar[bool] = False
     """The GM's log has it among the party's news, even if it names none of the party."""
 
+    always_history: ClassVar[bool] = False
+    """The scene's history keeps it, whoever holds its tokens."""
+
     keeps_its_place: ClassVar[bool] = False
     """It shares a line only with those just before it, so that it is never told before its cause."""
 
@@ -144,7 +148,7 @@ class Notice(Event):
 
     def is_history(self, held: Container[str]) -> bool:
         """Whether the scene's history keeps it, given the tokens that seats hold."""
-        return False
+        return self.always_history
 
     def shares_line_by(self) -> Hashable:
         """Events of one update that give the same value, other than None, are told in one sentence."""
@@ -201,10 +205,6 @@ def duration_in_words(seconds: int) -> str:
     """As in "1 hour and 5 seconds"."""
     parts = {"hour": seconds // 3600, "minute": seconds // 60 % 60, "second": seconds % 60}
     return in_words([f"{count} {unit}{'s' * (count > 1)}" for unit, count in parts.items() if count]) or "no time"
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 E = TypeVar("E", bound=Event)

@@ -7,26 +7,41 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Discriminator, Field, Tag, model_validator
 
 from protocol import limits
-from protocol.base import Alert, AnyCase, Feet, Id, Json, LevelName, Name, Record, Total, doc
+from protocol.base import (
+    Alert,
+    Ambient,
+    AnyCase,
+    DoorState,
+    Feet,
+    Id,
+    Json,
+    LevelName,
+    Name,
+    Record,
+    Total,
+    VerdictName,
+    Words,
+    doc,
+)
 from protocol.commands import CHANGES, COMMANDS, Batch, SendWhisper, TokenIds, type_of
 from protocol.commands.base import ENVELOPE
 from protocol.errors import Mistake, nearest
 from protocol.notices import NOTICES
+from protocol.notices.parts import HIDEABLE
 
 PLACEHOLDER = re.compile(r"\{(observer|subject|group)\}")
 
 # Each cause in words, and what its subject can be. WHO is the token concerned, if it has one, and WHAT its subject.
 # Those that are not notices are worked out from a step or a change.
-_HIDEABLE = "token, object or secret door"
 CAUSES: dict[str, tuple[str, str | None]] = {
     "entered-zone": ("WHO enters ZONE", None),
     "left-zone": ("WHO leaves ZONE", None),
     "came-within": ("WHO comes near WHAT", "token, object, wall or light"),
-    "first-sight": ("WHO first sees WHAT", _HIDEABLE),
+    "first-sight": ("WHO first sees WHAT", HIDEABLE),
     "door-changed": ("WHO opens or shuts WHAT", "door"),
     "light-changed": ("the light on WHO changes", None),
     "token-moved": ("WHO takes a step", None),
-    "awareness-changed": ("WHO gains or loses track of WHAT", _HIDEABLE),
+    "awareness-changed": ("WHO gains or loses track of WHAT", HIDEABLE),
     **{
         kind: (notice.as_cause, notice.subject_field and notice.subject_kind)
         for kind, notice in NOTICES.items()
@@ -43,7 +58,6 @@ if TYPE_CHECKING:
     CommandType = str
 else:
     Cause, CommandType = Literal[tuple(CAUSES)], Literal[tuple(_COMMANDS)]
-Words = Annotated[str, Field(min_length=1, max_length=limits.TEXT)]
 
 WITH_TOKEN = frozenset(kind for kind, (words, _) in CAUSES.items() if "WHO" in words)
 """The events that can have a token concerned."""
@@ -80,10 +94,10 @@ class When(Record):
     event: Annotated[Cause, AnyCase]
     zone: Annotated[Id | None, doc("The zone entered or left. For other events, where the token concerned is.")] = None
     distance: Annotated[Feet | None, doc("For `came-within`: from the mover's edge to the subject's centre.")] = None
-    light: Annotated[Literal["bright", "dim", "dark"] | None, AnyCase, doc("On the token concerned, now.")] = None
-    state: Annotated[Literal["closed", "open", "locked"] | None, AnyCase, doc("For `door-changed`.")] = None
+    light: Annotated[Ambient | None, doc("On the token concerned, now.")] = None
+    state: Annotated[DoorState | None, doc("For `door-changed`.")] = None
     alert: Annotated[Alert | None, doc("For `alert-changed`: what the guard has become.")] = None
-    verdict: Annotated[Literal["reveal", "hint", "deny"] | None, AnyCase, doc("For `find-decided`.")] = None
+    verdict: Annotated[VerdictName | None, doc("For `find-decided`.")] = None
     name: Annotated[Id | None, doc("The name of the `custom` event, or of the effect that began or ended.")] = None
     observer: Annotated[Id | None, doc("The token concerned: the mover or the observer.")] = None
     subject: Annotated[Id | None, doc("What it found, neared or acted on.")] = None

@@ -5,14 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StrictInt
 
 from protocol import limits
-from protocol.base import (
-    Id,
-    Json,
-    Model,
-    Name,
-    Point,
-    doc,
-)
+from protocol.base import Id, Json, Model, Name, Point, doc
 
 
 def _has_id(patch: Json) -> Json:

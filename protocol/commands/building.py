@@ -5,18 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from protocol import limits
-from protocol.base import (
-    Ambient,
-    AnyCase,
-    DoorState,
-    Extent,
-    Face,
-    Id,
-    Json,
-    Name,
-    bounded,
-    doc,
-)
+from protocol.base import Ambient, AnyCase, DoorState, Extent, Faces, Id, Json, Name, bounded, doc
 from protocol.commands.base import Patch, SceneCommand
 
 
@@ -79,7 +68,7 @@ class Batch(SceneCommand):
     type: Literal["batch"] = "batch"
     commands: Annotated[list[Json], Field(max_length=limits.BATCH), doc("Each without `id` and `scene`.")]
     dice: Annotated[
-        dict[Id, Annotated[list[Face], Field(max_length=limits.QUEUED_FACES)]],
+        dict[Id, Faces],
         Field(max_length=limits.THINGS["tokens"]),
         doc("Faces rolled by hand, by token. Each uses its own for its next rolls in these commands."),
     ] = {}

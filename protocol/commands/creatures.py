@@ -6,7 +6,7 @@ from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from protocol import limits
 from protocol.base import AnyCase, Id, Name, Point, Total, doc
-from protocol.commands.base import SceneCommand
+from protocol.commands.base import SceneCommand, TokenIds
 from protocol.figures import Figures
 
 Source = Annotated[Id, AnyCase, doc("`campaign`, or a `source` that `find-creatures` gives. By default, the first.")]
@@ -40,7 +40,7 @@ class ReplaceFigures(SceneCommand):
     """Give creatures another's size, senses, stats and innate conditions. Stats for unrelated rules stay."""
 
     type: Literal["replace-figures"] = "replace-figures"
-    tokens: Annotated[list[Id], Field(min_length=1, max_length=limits.THINGS["tokens"])]
+    tokens: TokenIds
     figures: Annotated[Figures | None, doc("As an import gives them. Name, label and picture are ignored.")] = None
     name: Annotated[Name | None, doc("In place of `figures`: a creature as in `add-creature`.")] = None
     source: Source | None = None

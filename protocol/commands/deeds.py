@@ -4,20 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from protocol.base import (
-    AnyCase,
-    Feet,
-    Id,
-    Name,
-    Point,
-    Text,
-    Total,
-    doc,
-)
-from protocol.commands.base import (
-    Marchers,
-    SceneCommand,
-)
+from protocol.base import AnyCase, Decibels, Feet, Id, Name, Point, Text, Total, doc
+from protocol.commands.base import Marchers, SceneCommand
 
 Natural = Annotated[
     int | None, Field(ge=1, le=20), doc("The d20 within `total`, for rules in which a 1 or a 20 matters. GM only.")
@@ -119,7 +107,7 @@ class Noise(SceneCommand):
     token: Id | None = None
     at: Annotated[Point | None, doc("GM only.")] = None
     range: Annotated[Feet, doc("How far it carries.")] = 60
-    loudness: Annotated[float | None, Field(ge=0, le=300), doc("Decibels at 20 ft, for `per-netbook`.")] = None
+    loudness: Annotated[Decibels | None, doc("Decibels at 20 ft, for `per-netbook`.")] = None
     kind: Annotated[Literal["sound", "whisper", "speech", "spell"], AnyCase] = "sound"
     text: Annotated[Text | None, doc("What hearers are told.")] = None
 

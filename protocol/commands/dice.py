@@ -2,27 +2,17 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
-from protocol import limits
-from protocol.base import (
-    AnyCase,
-    Face,
-    Id,
-    Json,
-    doc,
-)
-from protocol.commands.base import (
-    SceneCommand,
-    TokenIds,
-)
+from protocol.base import AnyCase, Faces, Id, Json, Words, doc
+from protocol.commands.base import SceneCommand, TokenIds
 
 
 class QueueRolls(SceneCommand):
     """Dice rolled by hand, used up before the server rolls its own."""
 
     type: Literal["queue-rolls"] = "queue-rolls"
-    faces: Annotated[list[Face], Field(max_length=limits.QUEUED_FACES)]
+    faces: Faces
     replace: Annotated[bool, doc("Discard those already queued.")] = False
 
 
@@ -41,11 +31,9 @@ class Check(SceneCommand):
     token: Id | None = None
     group: Id | None = None
     tokens: Annotated[TokenIds | None, doc("In place of `token` or `group`. The first makes a group's roll.")] = None
-    faces: Annotated[list[Face], Field(max_length=limits.QUEUED_FACES), doc("Dice rolled by hand.")] = []
+    faces: Annotated[Faces, doc("Dice rolled by hand.")] = []
     params: Annotated[Json, doc("As the check's schema in `list-systems` defines them.")] = {}
-    whisper: Annotated[
-        str | None, Field(min_length=1, max_length=limits.TEXT), doc("For the seats of those who pass, and no others.")
-    ] = None
+    whisper: Annotated[Words | None, doc("For the seats of those who pass, and no others.")] = None
 
     @model_validator(mode="after")
     def _one_roller(self) -> Self:
@@ -60,4 +48,4 @@ class Generate(SceneCommand):
     type: Literal["generate"] = "generate"
     token: Annotated[Id | None, doc("A token whose stats take the result.")] = None
     params: Annotated[Json, doc("As the schema in `list-systems` defines them. The token's stats fill any gaps.")] = {}
-    faces: Annotated[list[Face], Field(max_length=limits.QUEUED_FACES), doc("Dice rolled by hand.")] = []
+    faces: Annotated[Faces, doc("Dice rolled by hand.")] = []

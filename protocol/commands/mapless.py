@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool
+from pydantic import StrictBool
 
-from protocol.base import Ambient, AnyCase, Feet, Name, Total, doc
+from protocol.base import Ambient, AnyCase, Decibels, Feet, Name, Total, doc
 from protocol.commands.base import SceneCommand
 from protocol.commands.creatures import Source
 from protocol.mapless import FAR, NEAR, CoverWord, Distance, Kind
@@ -36,4 +36,4 @@ class SetSituation(SceneCommand):
     door: Annotated[StrictBool | None, doc("The party stands at a closed door, and it is on the far side.")] = None
     moving: Annotated[StrictBool | None, doc("A creature takes a step, now and at each change.")] = None
     noise: Annotated[Feet | None, doc("A creature makes one that carries this far, now and at each change.")] = None
-    loudness: Annotated[float | None, Field(ge=0, le=300), doc("That noise's, as in `noise`.")] = None
+    loudness: Annotated[Decibels | None, doc("That noise's, as in `noise`.")] = None

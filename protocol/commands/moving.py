@@ -4,17 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from protocol.base import (
-    Id,
-    Point,
-    doc,
-)
-from protocol.commands.base import (
-    Marchers,
-    SceneCommand,
-    TokenIds,
-    Waypoints,
-)
+from protocol.base import Id, Point, doc
+from protocol.commands.base import Marchers, SceneCommand, TokenIds, Waypoints
 
 
 class Move(SceneCommand):

@@ -2,18 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
-from protocol import limits
-from protocol.base import (
-    AnyCase,
-    Id,
-    doc,
-)
-from protocol.commands.base import (
-    SceneCommand,
-    TokenIds,
-)
+from protocol.base import Id, VerdictName, Words, doc
+from protocol.commands.base import SceneCommand, TokenIds
 
 
 class _ForObservers(SceneCommand):
@@ -72,9 +64,7 @@ class Decide(SceneCommand):
     observer: Id
     subject: Id
     verdict: Annotated[
-        Literal["reveal", "hint", "deny"],
-        AnyCase,
-        doc("Apply the find; only make the observer aware; or let that Hide or object stand against it."),
+        VerdictName, doc("Apply the find; only make the observer aware; or let that Hide or object stand against it.")
     ]
 
 
@@ -83,4 +73,4 @@ class SendWhisper(SceneCommand):
 
     type: Literal["whisper"] = "whisper"
     tokens: TokenIds
-    text: Annotated[str, Field(min_length=1, max_length=limits.TEXT)]
+    text: Words

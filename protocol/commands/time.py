@@ -4,18 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from protocol.base import (
-    Alert,
-    AnyCase,
-    Id,
-    Point,
-    doc,
-)
-from protocol.commands.base import (
-    SceneCommand,
-    Seconds,
-    TokenIds,
-)
+from protocol.base import Alert, AnyCase, Id, Point, doc
+from protocol.commands.base import SceneCommand, Seconds, TokenIds
 
 
 class Advance(SceneCommand):

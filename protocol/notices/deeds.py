@@ -117,9 +117,7 @@ class SearchMade(Notice):
     as_cause = "WHO searches"
     token_field = "token"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         found = "" if self.held and not self.found else f" and finds {names.listed(self.found) or 'nothing'}"
@@ -149,9 +147,7 @@ class PartyMarched(Notice):
 
     as_cause = "WHO leads a march"
     token_field = "token"
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         verb = f"leads {names.listed(self.followers)}" if self.followers else "walks"
@@ -169,9 +165,7 @@ class TokensLeft(Notice):
 
     as_cause = "creatures leave for another scene"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         verb, by = "goes" if len(self.names) == 1 else "go", f" by {names.of(self.stairs)}" if self.stairs else ""
@@ -208,15 +202,13 @@ class TrapSprung(Notice):
 
     as_cause = "WHO springs WHAT"
     token_field, subject_field, subject_kind = "token", "object", "object"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         if not (placed := [self.witnesses[id] for id in player.tokens if id in self.witnesses]):
             return None
         victim = player.handle(self.token) if self.token and any(placed) else None
         return self.only("at", object=player.handle(self.object), token=victim)
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.token)} springs {names.of(self.object)}."]
@@ -274,12 +266,10 @@ class ActivityChanged(Notice):
 
     as_cause = "WHO changes its exploration activity"
     token_field = "token"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         return self.only("token", "activity") if self.token in player.tokens else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         deed = f"will {self.activity} on the way" if self.activity else "gives up its exploration activity"
@@ -295,12 +285,10 @@ class CoverTaken(Notice):
 
     as_cause = "WHO takes cover"
     token_field = "token"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         return self.only("token", "cover") if self.token in player.tokens else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.token)} takes {'standard' if self.cover == 'half' else 'greater'} cover."]
@@ -316,12 +304,10 @@ class DiversionCreated(Notice):
 
     as_cause = "WHO creates a diversion"
     token_field = "token"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         return self.only("token") if self.token in player.tokens else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         outcome = "" if self.fooled is None else f", and fools {names.listed(self.fooled) or 'nobody'}"
@@ -344,9 +330,7 @@ class CheckMade(Notice):
     rolls: list[CheckRoll]
 
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         rollers = [names.of(roll.token) if roll.token else "the group" for roll in self.rolls]
@@ -374,13 +358,11 @@ class CombatStarted(Notice):
 
     as_cause = "combat starts"
     always_concerns_party = True
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         own = [each.model_copy(update={"summary": ""}) for each in self.creatures if each.token in player.tokens]
         return self.only(creatures=own) if own else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         caught = [each.token for each in self.creatures if each.surprised]

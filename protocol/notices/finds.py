@@ -7,7 +7,7 @@ from pydantic import ConfigDict, SkipValidation
 from pydantic.json_schema import SkipJsonSchema
 
 from protocol.base import Id, LevelName, Point, doc
-from protocol.notices.parts import UNSENT, Direction, Why, in_brackets
+from protocol.notices.parts import HIDEABLE, UNSENT, Direction, Why, in_brackets
 from protocol.telling import Names, Notice, Player
 
 # By sense: what one observer does, what several do, and what is done to the subject.
@@ -44,6 +44,7 @@ class Detection(Notice):
     """How many of them came before."""
 
     token_field, subject_field = "observer", "subject"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         if self.observer not in player.tokens:
@@ -56,9 +57,6 @@ class Detection(Notice):
             at=None if self.level == "aware" else self.at,
             label=self.public_label if self.level == "seen" else None,
         )
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def shares_line_by(self) -> Hashable:
         return self.subject
@@ -111,10 +109,8 @@ class DetectionHeld(Notice):
     why: Why
 
     as_cause = "WHO would find WHAT, if the GM agrees"
-    token_field, subject_field, subject_kind = "observer", "subject", "token, object or secret door"
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    token_field, subject_field, subject_kind = "observer", "subject", HIDEABLE
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.observer)} would find {names.of(self.subject)}, if you agree.", self.why.summary]
@@ -129,10 +125,8 @@ class FindDecided(Notice):
     verdict: Literal["reveal", "hint", "deny"]
 
     as_cause = "the GM decides whether WHO finds WHAT"
-    token_field, subject_field, subject_kind = "observer", "subject", "token, object or secret door"
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    token_field, subject_field, subject_kind = "observer", "subject", HIDEABLE
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         who, what = names.of(self.observer), names.of(self.subject)
@@ -164,14 +158,12 @@ class CreatureNoticed(Notice):
 
     as_cause = "WHO notices WHAT"
     token_field, subject_field = "observer", "subject"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         if self.earlier is None or self.observer not in player.tokens or set(self.earlier) & set(player.tokens):
             return None
         return self.only("observer", "level", "sense", "at", subject=player.handle(self.subject))
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def shares_line_by(self) -> Hashable:
         return self.observer, self.level == "seen" or self.sense
@@ -264,12 +256,10 @@ class CreatureWoke(Notice):
     as_cause = "WHO wakes"
     token_field = subject_field = "token"
     always_concerns_party = True
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         return self.only("token", "cause") if self.token in player.tokens else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.token)} wakes.", *([self.why.summary] if self.why else [])]
@@ -293,7 +283,7 @@ class PerceptionMisread(RuleNote):
     type: Literal["perception-misread"] = "perception-misread"
 
     as_cause = "WHO misreads the signs of WHAT"
-    subject_kind = "token, object or secret door"
+    subject_kind = HIDEABLE
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.observer)} misreads the signs of {names.of(self.subject)}.", self.summary]
@@ -320,10 +310,8 @@ class SecretCheckMade(RuleNote):
     total: int
 
     as_cause = "WHO gets a secret check to find WHAT"
-    subject_kind = "token, object or secret door"
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    subject_kind = HIDEABLE
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         who, what = names.first(self.observer), names.of(self.subject)

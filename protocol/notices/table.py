@@ -1,6 +1,6 @@
 """What the GM and triggers did."""
 
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic.json_schema import SkipJsonSchema
@@ -21,13 +21,11 @@ class Whisper(Notice):
     as_cause = "WHO gets a whisper"
     token_field = "token"
     always_concerns_party = True
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         """It still reaches a token that then took the stairs."""
         return None if set(player.addressed_as).isdisjoint(self.readers) else self.only("text", "token")
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
     def shares_line_by(self) -> Hashable:
         return self.text if self.token else None
@@ -46,9 +44,7 @@ class PlayChanged(Notice):
 
     as_cause = "play starts, pauses or resumes"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         sentences = {

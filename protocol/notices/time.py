@@ -1,6 +1,6 @@
 """What guards, effects and the clock did."""
 
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Annotated, Literal, Self
 
 from protocol.base import Alert, Id, Point, doc
@@ -24,9 +24,7 @@ class AlertChanged(Notice):
     as_cause = "WHO, a guard, changes its alert over WHAT"
     token_field, subject_field, keeps_its_place = "token", "subject", True
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def shares_line_by(self) -> Hashable:
         return self.alert, self.why.summary
@@ -45,9 +43,7 @@ class GuardStuck(Notice):
     as_cause = "WHO, a guard, finds its way barred"
     token_field = "token"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.first(self.token)} finds its way barred. A door may be locked."]
@@ -61,9 +57,7 @@ class GroupCalledIn(Notice):
 
     as_cause = "reinforcements are called in"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         return [f"{names.doing(self.tokens, 'is', 'are')} called in."]
@@ -79,9 +73,7 @@ class TimePassed(Notice):
 
     as_cause = "the GM lets time pass"
     always_concerns_party = True
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
+    always_history = True
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         span = duration_in_words(self.seconds)
@@ -106,12 +98,10 @@ class _EffectNotice(Notice):
     light: Annotated[bool, doc("It is an ordinary light.")] = False
 
     token_field = "token"
+    always_history = True
 
     def for_player(self, player: Player) -> Self | None:
         return self.only("name", "title", "token", "light") if self.token in player.tokens else None
-
-    def is_history(self, held: Container[str]) -> bool:
-        return True
 
 
 class EffectBegan(_EffectNotice):
