@@ -129,3 +129,16 @@ def test_without_the_driver_only_postgresql_is_refused():
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "started\n" and "needs the extra `postgres`" in done.stderr
+
+
+def test_a_server_keeps_no_connection_to_a_standby(in_postgres, postgres):
+    """After a failover, the database's name may lead to one for a while. It takes connections, and never a write."""
+    name, server = in_postgres.url.rpartition("/")[2], in_postgres.directory
+    with psycopg.connect(postgres.url(), autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        admin.execute("SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE datname = %s", [name])
+        why = refusal_of(server.beat)
+        with closing(PostgresDirectory(f"{in_postgres.url}?target_session_attrs=any", in_postgres.folder)) as reader:
+            assert reader.backup("c", in_postgres.folder / "copy") == []
+        admin.execute(f"ALTER DATABASE {name} RESET default_transaction_read_only")
+    assert server.beat() and "read-only" in why

@@ -15,6 +15,7 @@ from protocol.errors import Refusal
 _DEFAULTS: dict[str, str | int] = {
     "fallback_application_name": "vtt-companion",
     "connect_timeout": 2,
+    "target_session_attrs": "read-write",  # A connection to a standby would be kept, and refuse every write.
     "keepalives_idle": 30,
     "keepalives_interval": 5,
     "keepalives_count": 3,
@@ -30,6 +31,7 @@ _CAUSES = {
     "pg_hba.conf": "its pg_hba.conf does not let this user in from this machine",
     "too many|connection slots": "it has no connection to spare",
     "the database system is": "it is starting or stopping",
+    "read-only": "it is read-only. To make a backup all the same, add target_session_attrs=any to the URL",
     "resolve host|translate host": "its host name is unknown",
     "timeout expired": "it does not answer",
     "Connection refused|No such file|unreachable|No route": "nothing answers at that host and port",
