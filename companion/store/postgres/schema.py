@@ -27,9 +27,8 @@ def prepare(link: Link) -> None:
                 ) from None
         version = _version(link)
     if version != VERSION:
-        raise Refusal(
-            "conflict", f"The database has schema version {version}, and this release reads {VERSION}. Upgrade it."
-        )
+        found = f"The database has schema version {version}, and this release reads {VERSION}."
+        raise Refusal("conflict", f"{found} Install a newer release.")
 
 
 def _version(link: Link) -> int | None:
