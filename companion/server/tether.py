@@ -2,6 +2,8 @@
 
 The server holds the other end of that pipe, and the system closes it however the server ends, even by a kill or a
 crash. It imports nothing of ours, so that it can run isolated.
+
+Start it in a session of its own. It then also ends all that the program started, as that may be only a wrapper.
 """
 
 import ctypes
@@ -34,7 +36,10 @@ def main(command: list[str]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: child.kill())
     threading.Thread(target=watch, daemon=True).start()
-    return child.wait()
+    status = child.wait()
+    if sys.platform != "win32" and os.getsid(0) == os.getpid():
+        os.killpg(0, signal.SIGKILL)  # This script goes with them.
+    return status
 
 
 if __name__ == "__main__":

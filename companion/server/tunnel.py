@@ -57,8 +57,9 @@ class Tunnel:
         command = [program, "tunnel", "--config", os.devnull, "--no-autoupdate", "--url", target]
         env = {name: value for name, value in os.environ.items() if not name.startswith(("TUNNEL_", GM_KEY_VARIABLE))}
         pipe, merged = asyncio.subprocess.PIPE, asyncio.subprocess.STDOUT
+        tethered = [sys.executable, "-I", tether.__file__, *command]
         process = await asyncio.create_subprocess_exec(
-            sys.executable, "-I", tether.__file__, *command, env=env, stdin=pipe, stdout=pipe, stderr=merged
+            *tethered, env=env, stdin=pipe, stdout=pipe, stderr=merged, start_new_session=True
         )
         assert process.stdin and process.stdout
         try:
