@@ -91,7 +91,7 @@ def _upright(data: bytes) -> Image.Image:
     try:
         exif.load(b"" if picture.format == "WEBP" else picture.info.get("exif", b""))
         turn = _TO_UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, ValueError, TypeError, struct.error):
+    except (SyntaxError, ValueError, LookupError, TypeError, struct.error):
         turn = None
     return picture if turn is None else picture.transpose(turn)
 
@@ -99,10 +99,18 @@ def _upright(data: bytes) -> Image.Image:
 def _opaque(band: Image.Image) -> Image.Image:
     """As RGB, with no trace of the colours that lay under transparency."""
     if band.mode == "I;16":
-        band = band.point(lambda grey: grey / 257)
+        band = _shallow(band)
     if not band.has_transparency_data:
         return band if band.mode == "RGB" else band.convert("RGB")
     return Image.alpha_composite(Image.new("RGBA", band.size, _BACKDROP), band.convert("RGBA")).convert("RGB")
+
+
+def _shallow(band: Image.Image) -> Image.Image:
+    """16-bit grey in 8 bits. Pillow would clip it, and look for its transparent shade among the wrong values."""
+    grey = band.point(lambda shade: shade / 257).convert("L")
+    if (clear := band.info.get("transparency")) is not None:
+        grey.putalpha(band.convert("I").point([255 * (shade != clear) for shade in range(2**16)], "L"))
+    return grey
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ WIDTH, HEIGHT = 1303, 651
 SLANT = [{"id": "wall", "a": [40, 0], "b": [60, 50], "door": "closed"}]
 """West of it is Mira's room."""
 RED, GREEN, BLUE, WHITE = (200, 0, 0), (0, 200, 0), (0, 0, 200), (250, 250, 250)
+TORN_EXIF = b"Exif\0\0MM" + bytes.fromhex("002a 00000008 0001 0112 0003 00010001 00060000 00000010")
+"""It says that there are 65,537 orientations."""
 
 
 def encoded(picture, format="PNG", **options):
@@ -177,6 +179,7 @@ def turned(format, orientation):
         (turned("JPEG", 6), (32, 64), BLUE, WHITE),  # A quarter turn clockwise.
         (turned("PNG", 2), (64, 32), GREEN, WHITE),  # Mirrored.
         (turned("WEBP", 6), (64, 32), RED, BLUE),  # Browsers leave these as they are.
+        (encoded(quarters(), exif=TORN_EXIF), (64, 32), RED, BLUE),
         (encoded(quarters().convert("CMYK"), "JPEG"), (64, 32), RED, BLUE),
         (
             encoded(palette := quarters().quantize(), transparency=palette.getpixel((0, 0))),
@@ -185,8 +188,10 @@ def turned(format, orientation):
             BLUE,
         ),
         (encoded(Image.new("I;16", (64, 32), 0x8080)), (64, 32), (128,) * 3, (128,) * 3),
+        (encoded(Image.new("I;16", (64, 32), 0x8080), transparency=0x8080), (64, 32), (11, 13, 18), (11, 13, 18)),
+        (encoded(Image.new("I;16", (64, 32), 0x8080), transparency=0x80), (64, 32), (128,) * 3, (128,) * 3),
     ],
-    ids=["turned", "mirrored", "webp", "cmyk", "palette", "deep-grey"],
+    ids=["turned", "mirrored", "webp", "torn-exif", "cmyk", "palette", "deep-grey", "deep-clear", "deep-opaque"],
 )
 def test_each_kind_of_picture_is_cut_as_a_browser_shows_it(gm, get, art, size, north_west, south_west):
     scene, key = with_art(gm, art)
