@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import weakref
+from collections.abc import Callable
 from threading import Lock
 from typing import IO
 
@@ -17,7 +18,7 @@ from protocol.errors import Refusal
 
 log = logging.getLogger("companion")
 
-MOST_BYTES = 2**31
+MOST_MEGABYTES = 2048
 MOST_KEPT = 32
 _LONGEST_SECONDS = 100
 _RETRY_SECONDS = 30
@@ -42,9 +43,9 @@ class Pyramid:
 class Pyramids:
     """By asset."""
 
-    def __init__(self, store: Store, turn: asyncio.Lock, most_bytes: int = MOST_BYTES) -> None:
-        """All of a server's campaigns share `turn`, as decoding takes much memory."""
-        self._store, self._shared_turn, self._most_bytes = store, turn, min(most_bytes, MOST_BYTES)
+    def __init__(self, store: Store, turn: asyncio.Lock, megabytes: Callable[[], int | None]) -> None:
+        """All of a server's campaigns share `turn`, as decoding takes much memory. `megabytes` gives the limit."""
+        self._store, self._shared_turn, self._megabytes = store, turn, megabytes
         self._ready: dict[str, Pyramid] = {}
         """The longest unused first."""
         self._making: dict[str, asyncio.Task[Pyramid | None]] = {}
@@ -77,7 +78,8 @@ class Pyramids:
         return made
 
     def _is_overfull(self) -> bool:
-        return len(self._ready) > MOST_KEPT or sum(each.size for each in self._ready.values()) > self._most_bytes
+        room = min(self._megabytes() or MOST_MEGABYTES, MOST_MEGABYTES) * 2**20
+        return len(self._ready) > MOST_KEPT or sum(each.size for each in self._ready.values()) > room
 
     def _decode(self, asset: str) -> Pyramid:
         if not (picture := read_picture(self._store, asset)):

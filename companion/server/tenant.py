@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Protocol
 
 from companion.server.core import Core
-from companion.server.pyramids import MOST_BYTES, Pyramids
+from companion.server.pyramids import Pyramids
 from companion.server.rate_limits import RateLimiter
 from companion.server.runtime import LoopRuntime
 from companion.server.tiles import Tiles
@@ -56,8 +56,7 @@ class Tenant(LoopRuntime):
         self.rate_limiters: dict[str, RateLimiter] = {}
         """By player's seat, so that more connections buy no more commands."""
         self.downloads = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(PICTURES_AT_ONCE))
-        room = campaign.limits.megabytes
-        self.tiles = Tiles(Pyramids(campaign.store, decoding, room * 2**20 if room else MOST_BYTES), campaign.turns)
+        self.tiles = Tiles(Pyramids(campaign.store, decoding, lambda: campaign.limits.megabytes), campaign.turns)
         self._ways_in = ways_in
         self._context = copy_context()
         """In which the log names this campaign."""
