@@ -26,7 +26,7 @@ from websockets.frames import CloseCode
 from companion.server.connections import UNAUTHORIZED
 from companion.server.core import Core
 from companion.server.logs import campaign_at_work
-from companion.server.metrics import Metrics, exposition
+from companion.server.metrics import GAUGES, Metrics, exposition
 from companion.server.opening import add_demo_if_empty, look_over
 from companion.server.settings import Settings
 from companion.server.tenant import Tenant, WaysIn
@@ -323,7 +323,7 @@ class Host:
 
     def exposition(self) -> tuple[str, bytes]:
         """The whole server's metrics."""
-        total, gauges, tenants = Metrics(), Counter[str](), self.tenants.values()
+        total, gauges, tenants = Metrics(), Counter(dict.fromkeys(GAUGES, 0)), self.tenants.values()
         for metrics in (self._closed, self.lobby.metrics, *(tenant.core.metrics for tenant in tenants)):
             total.add(metrics)
         for tenant in tenants:

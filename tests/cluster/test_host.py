@@ -13,6 +13,7 @@ from companion.game import Game, GameSet, effort
 from companion.server.clients import Door
 from companion.server.cluster.host import ClusterHost
 from companion.server.cluster.sockets import ClusterRegistry
+from companion.server.metrics import GAUGES
 from companion.server.settings import Settings
 from companion.store.directory import NO_LIMITS
 from companion.store.interface import Away
@@ -119,3 +120,18 @@ async def test_one_look_adopts_every_orphan(one, monkeypatch):
     one.place.sql("UPDATE campaigns SET unfinished = true WHERE owner IS NULL")
     await one.host.attend()
     assert set(one.host.tenants) == set("cdef")
+
+
+async def test_a_damaged_scenes_clock_keeps_no_server_busy(one):
+    await one.gm.ask("set-scene", scene="s", running=True)
+    one.host.close(one.host.tenants["c"], CloseCode.GOING_AWAY, "")
+    one.place.flip("journal")
+    tenant = await one.host.open("c")
+    assert tenant.core.campaign.scenes["s"].summary.running and tenant.health() == "cannot-open-scene"
+    await stop(one.host)
+    assert one.place.directory.unattended() == []
+
+
+async def test_a_server_with_no_campaign_reports_every_gauge(one):
+    one.host.close(one.host.tenants["c"], CloseCode.GOING_AWAY, "")
+    assert [name for name in GAUGES if f"\ncompanion_{name} 0.0" not in one.host.exposition()[1].decode()] == []
