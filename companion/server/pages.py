@@ -54,7 +54,7 @@ class Pages:
             prefix + file.relative_to(root / folder).as_posix(): file.read_bytes()
             for prefix, folder in _FOLDERS.items()
             for file in (root / folder).rglob("*")
-            if file.suffix in _TYPES
+            if file.suffix in _TYPES and file.is_file()
         }
         hashes = (hashlib.sha256(part).digest() for path in sorted(bodies) for part in (path.encode(), bodies[path]))
         self._edition = hashlib.sha256(b"".join(hashes)).hexdigest()[:16]

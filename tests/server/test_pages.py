@@ -47,3 +47,9 @@ def test_an_upgrade_renames_every_file_and_the_old_names_are_no_longer_kept(tmp_
     old_main, twins_main, new_main = (script_in(each.find("/").file.body.decode()) for each in (old, twin, new))
     assert old_main == twins_main != new_main and old.find("/").file.tag != new.find("/").file.tag
     assert new.find(new_main).is_lasting and not new.find(old_main).is_lasting and not old.find(new_main).is_lasting
+
+
+def test_what_is_only_named_like_a_file_is_passed_over(tmp_path):
+    (tmp_path / "page/library.js").mkdir(parents=True)
+    (tmp_path / "page/index.html").touch()
+    assert Pages(tmp_path).find("/library.js") is None
