@@ -20,6 +20,7 @@ from websockets.protocol import State
 from companion.cli import main
 from companion.server.app import App
 from companion.server.connections import Connection
+from companion.server.encoding import ENCODERS
 from companion.store.directory import FIRST
 from protocol import limits
 from protocol.base import Json
@@ -29,7 +30,7 @@ from protocol.codec import MSGPACK
 class PlainSink:
     """`broadcast` is the library's quickest way to send, as it needs no task."""
 
-    encode = staticmethod(MSGPACK.encode)
+    encode = staticmethod(ENCODERS[MSGPACK])
 
     def __init__(self, socket: ServerConnection) -> None:
         self.socket = socket
@@ -45,7 +46,7 @@ class PlainSink:
 class DirectSink(PlainSink):
     @staticmethod
     def encode(message: Json) -> bytes:
-        return Frame(Opcode.BINARY, MSGPACK.encode(message)).serialize(mask=False)
+        return Frame(Opcode.BINARY, ENCODERS[MSGPACK](message)).serialize(mask=False)
 
     def write(self, frames: list[bytes]) -> None:
         if self.socket.protocol.state is State.OPEN:

@@ -11,7 +11,7 @@ import msgpack
 import pydantic_core
 
 from protocol import limits
-from protocol.bulk import after_pause, unpack_with_pauses
+from protocol.bulk import unpack_with_pauses
 from protocol.errors import Refusal
 
 
@@ -48,13 +48,8 @@ def _unpack(frame: bytes) -> Any:
     return msgpack.unpackb(frame) if len(frame) <= limits.FRAME else unpack_with_pauses(frame)
 
 
-JSON = Codec(
-    "json",
-    True,
-    partial(pydantic_core.to_json, fallback=after_pause),
-    partial(pydantic_core.from_json, allow_inf_nan=False),
-)
-MSGPACK = Codec("msgpack", False, partial(msgpack.packb, default=after_pause), _unpack)
+JSON = Codec("json", True, pydantic_core.to_json, partial(pydantic_core.from_json, allow_inf_nan=False))
+MSGPACK = Codec("msgpack", False, msgpack.packb, _unpack)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}
 
 

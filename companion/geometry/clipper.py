@@ -51,9 +51,9 @@ class Canonical(Shape):
         """It is the same for the same ground."""
         return self.points.tobytes() + self.ends.tobytes()
 
-    @lazy
+    @property
     def rings(self) -> Rings:
-        """As a page gets them. Not a list to change."""
+        """As a page gets them, in new lists."""
         points = self.points.tolist()
         return [points[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
 

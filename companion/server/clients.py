@@ -14,7 +14,8 @@ from websockets.http11 import Request
 from websockets.protocol import Event, State
 
 from companion.server.channel import HEARTBEAT_SECONDS, Channel
-from companion.server.connections import Connection, Encoder
+from companion.server.connections import Connection
+from companion.server.encoding import ENCODERS, Encoder
 from companion.server.host import Host
 from companion.server.logs import campaign_at_work
 from companion.server.rate_limits import GuessLimiter, RateLimiter
@@ -39,11 +40,11 @@ _WATCHER_SHARE = 0.1
 
 def _framing(codec: Codec) -> Encoder:
     """Encodes a message as a whole websocket frame. With no compression, its bytes suit every connection."""
-    opcode = Opcode.TEXT if codec.text else Opcode.BINARY
-    return lambda message: Frame(opcode, codec.encode(message)).serialize(mask=False)
+    opcode, encode = Opcode.TEXT if codec.text else Opcode.BINARY, ENCODERS[codec]
+    return lambda message: Frame(opcode, encode(message)).serialize(mask=False)
 
 
-_ENCODERS = {codec: _framing(codec) for codec in CODECS.values()}
+_FRAMING = {codec: _framing(codec) for codec in CODECS.values()}
 
 
 @dataclass(eq=False, slots=True)
@@ -87,7 +88,7 @@ class ClientSocket(Channel):
         self._address = self._peer = ""
         self._stranger = True
         self._tries = 0
-        self._connection = Connection(self, JSON, _ENCODERS[JSON])
+        self._connection = Connection(self, JSON, _FRAMING[JSON])
         self._rate_limiter = RateLimiter(registry.settings.commands_per_second)
         self._fragments = bytearray()
         self._text = False
@@ -194,7 +195,7 @@ class ClientSocket(Channel):
         else:
             self.protocol.send_response(self.protocol.accept(request))
             codec = CODECS.get(self.protocol.subprotocol or "", JSON)
-            self._connection = Connection(self, codec, _ENCODERS[codec])
+            self._connection = Connection(self, codec, _FRAMING[codec])
             self.deadline(HELLO_SECONDS, f"Send `hello` within {HELLO_SECONDS} seconds.")
         self.flush()
         return None

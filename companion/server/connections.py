@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 import msgpack
 
+from companion.server.encoding import ENCODERS, Encoder
 from companion.server.seats import Seat
 from companion.server.turns import Turns
 from protocol import limits
@@ -22,8 +23,6 @@ UNAUTHORIZED = 4401
 """The close code after which a client should not come back with the same key."""
 GREET_AGAIN = 4409
 """The close code for a seat whose role has changed. A client learns its role only from `hello`."""
-
-Encoder = Callable[[Json], bytes]
 
 
 class Sink(Protocol):
@@ -157,7 +156,7 @@ class SeatFeed:
                 frame = slowly(update, encode) if in_job else encode(update)
                 for connection in audience:
                     queue.add(connection, frame)
-        self._recent.append(packed := slowly(events, MSGPACK.encode) if in_job else msgpack.packb(events))
+        self._recent.append(packed := slowly(events, ENCODERS[MSGPACK]) if in_job else msgpack.packb(events))
         self._recent_bytes += len(packed)
         while len(self._recent) > limits.RESUME_UPDATES or self._recent_bytes > limits.RESUME_BYTES:
             self._recent_bytes -= len(self._recent.popleft())

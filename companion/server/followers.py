@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple, cast
 
 from companion.server.campaign import Campaign
-from companion.server.connections import UNAUTHORIZED, Connection, Encoder, SeatFeed, SendQueue, Subscription
+from companion.server.connections import UNAUTHORIZED, Connection, SeatFeed, SendQueue, Subscription
+from companion.server.encoding import Encoder
 from companion.server.hosted import CannotOpen, HostedScene
 from companion.server.seats import Seat
 from protocol.base import Json

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from companion.server.connections import Connection
 from companion.server.core import Core
+from companion.server.encoding import ENCODERS
 from companion.server.runtime import finish
 from protocol.base import Json
 from protocol.codec import MSGPACK, Codec
@@ -18,13 +19,13 @@ class LocalClient:
         self.core = core
         self.frames: list[Json] = []
         self.close_code: int | None = None
-        self.connection = Connection(self, codec, codec.encode)
+        self.connection = Connection(self, codec, ENCODERS[codec])
         self._ids = count(1)
         self.welcome = self.ask("hello", key=key)
 
     def send(self, command: Json) -> Json:
         """Send a command, and return its result frame."""
-        return self.send_frame(self.connection.encode({**command, "id": next(self._ids)}))
+        return self.send_frame(self.connection.codec.encode({**command, "id": next(self._ids)}))
 
     def send_frame(self, frame: str | bytes) -> Json:
         """Send anything, and return the result frame."""

@@ -17,6 +17,7 @@ from companion.roster import Character
 from companion.server import heroes
 from companion.server.campaign import CHARACTER, DETAILS, Campaign, Details, Frozen
 from companion.server.drafts import Draft, draft, match_seats, without_seats
+from companion.server.encoding import ENCODERS
 from companion.server.hosted import CannotOpen, HostedScene
 from companion.server.reach import NotOpen, OpenGames
 from companion.server.turns import MustWait
@@ -302,7 +303,7 @@ class Transaction:
     def set_import_source(self, id: str, source: Json) -> None:
         """Keep what files gave for a scene, to tell later what has changed in them."""
         self.campaign.turns.claim(id)
-        packed = self.campaign.turns.encoding(source, MSGPACK.encode)
+        packed = self.campaign.turns.encoding(source, ENCODERS[MSGPACK])
         self.writes.append(SetImportSource(id, self.campaign.scene(id).stored_position(), packed))
 
 

@@ -24,8 +24,9 @@ from typing import Any, TypeVar, cast
 
 from greenlet import getcurrent, greenlet
 
+from companion.server.encoding import size_of
 from companion.server.runtime import Runtime
-from protocol.bulk import bulk, with_pauses
+from protocol.bulk import with_pauses
 from protocol.errors import Refusal
 
 T = TypeVar("T")
@@ -163,7 +164,7 @@ class Turns:
 
     def encoding(self, message: Any, encode: Callable[[Any], T]) -> T:
         """Encode a message. A job has another thread do that for a large one."""
-        if self.job and bulk(message) > _BULKY:
+        if self.job and size_of(message) > _BULKY:
             return self.slowly(lambda: encode(with_pauses(message)))
         return encode(message)
 

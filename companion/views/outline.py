@@ -35,7 +35,10 @@ class LightsOutline:
 
 @dataclass(frozen=True, slots=True)
 class PlayerOutline:
-    """One moment's. Later commands do not change it, and its frames share their rings with it."""
+    """One moment's. Later commands do not change it.
+
+    Its frames share their rings with it, and hold `visible` and `clear` as shapes, which the server encodes.
+    """
 
     scene: str
     visible: Canonical
@@ -69,7 +72,7 @@ class PlayerOutline:
         return None if same_sight and not news else self._in_sight() | news
 
     def _in_sight(self) -> Json:
-        return {"type": "outline", "scene": self.scene, "visible": self.visible.rings, "clear": self.clear.rings}
+        return {"type": "outline", "scene": self.scene, "visible": self.visible, "clear": self.clear}
 
     def _door_entries(self) -> list[Json]:
         return [{"id": id, "a": list(door.a), "b": list(door.b), "door": door.door} for id, door in self.doors]

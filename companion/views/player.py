@@ -78,8 +78,9 @@ class PlayerView:
         return copied_json(self._status | lists) | {"awareness": copied(self._listing)}
 
     def outline(self) -> Json:
-        frame = self.present_outline().whole()
-        return frame | {key: copied_rings(frame[key]) for key in ("visible", "clear", "explored")}
+        now = self.present_outline()
+        rings = {"visible": now.visible.rings, "clear": now.clear.rings, "explored": copied_rings(now.ground.rings)}
+        return now.whole() | rings
 
     def present_outline(self) -> PlayerOutline:
         if self.scene.header.mapless:

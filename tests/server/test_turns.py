@@ -10,6 +10,7 @@ import pytest
 from companion.game import Game, GameSet, effort
 from companion.server import clocks, hosted, slices
 from companion.server.core import Core
+from companion.server.encoding import ENCODERS
 from companion.server.handlers import files
 from companion.server.local import LocalClient
 from companion.server.logs import campaign_at_work
@@ -452,7 +453,7 @@ async def test_once_abandoned_it_saves_and_answers_nothing(tables):
 @pytest.mark.parametrize("codec", [JSON, MSGPACK], ids=lambda codec: codec.name)
 def test_pauses_change_no_byte_of_a_frame(codec):
     message = {"walls": POSTS, "by id": {post["id"]: [post] for post in POSTS}, "few": [[1.5, None], (2, 3)]}
-    assert with_pauses(message) != message and codec.encode(with_pauses(message)) == codec.encode(message)
+    assert with_pauses(message) != message and ENCODERS[codec](with_pauses(message)) == codec.encode(message)
     assert dump_with_pauses(message, sort_keys=True) == json.dumps(message, sort_keys=True)
 
 
