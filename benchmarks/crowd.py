@@ -31,6 +31,8 @@ GIVE_UP = 2
 PATIENCE = 0.025
 MOST_BEHIND = 1
 """Seconds of work on explored ground that may be left when play ends, for the server to have kept up."""
+MOST_LOST = 0.01
+"""The share of their time that running clocks may lose, as they give way on a busy server."""
 
 
 async def fan_out(seed: int) -> Row:
@@ -85,7 +87,9 @@ class CrowdTable:
         self.document, self._guards = scene[0] | {"id": self.id}, scene[1]
         self.places = dict(list(rig.party(self.document).items())[: CLIENTS - 1])
         self.is_alive = self._wants_clock = False
-        self.seconds_passed = 0
+        self.seconds_passed, self.seconds_lost = 0, 0.0
+        self._ticked: float | None = None
+        """When the clock was started or last ticked, while it runs."""
         self._requests = (f"{number}-{each}" for each in count())
         self._awaited: Json | None = None
         self._untold: set[Wire] = set()
@@ -175,8 +179,16 @@ class CrowdTable:
                     if not self._untold:
                         self._told.set()
                 elif wire is self.gm and event["type"] == "status-changed":
-                    self.seconds_passed += "time" in event["fields"]
-                    self._wants_clock |= event["fields"].get("running", True) is None
+                    self._follow_clock(event["fields"])
+
+    def _follow_clock(self, fields: Json) -> None:
+        if "time" in fields or "running" in fields:
+            now, stopped = perf_counter(), fields.get("running", True) is None
+            if self._ticked and now - self._ticked > 1.5:  # After a shorter delay, the next tick comes on time.
+                self.seconds_lost += now - self._ticked - 1
+            self._ticked = None if stopped else now
+            self.seconds_passed += "time" in fields
+            self._wants_clock |= stopped
 
 
 class Blocked(Exception):
@@ -194,15 +206,17 @@ class Trial(NamedTuple):
     behind: float
     clocks: float
     """The seconds that passed in the scenes, for each real one."""
+    lost: float
+    """The same for those that running clocks lost."""
     memory: float
     """The server's bytes for each table."""
 
     @property
     def held(self) -> bool:
-        return self.slow < PATIENCE and self.behind < MOST_BEHIND
+        return self.slow < PATIENCE and self.behind < MOST_BEHIND and self.lost < MOST_LOST
 
     def __str__(self) -> str:
-        clocks = f"; clocks ran {self.clocks:.0%} of the time" if self.clocks else ""
+        clocks = f"; clocks ran {self.clocks:.0%} of the time, and lost {self.lost:.1%}" if self.clocks else ""
         return (
             f"{self.slow * 1e3:.1f} ms (median {self.median * 1e3:.1f}); {self.busy * 1e3:.2f} ms of processor time"
             f" for each table and second; {self.behind:.1f} s behind after {SECONDS} s{clocks}"
@@ -247,7 +261,8 @@ async def trial(scenes: list[tuple[Json, list[Json]]], size: int, seed: int, *, 
         for each in (host, *tables):
             each.close()
     clocks = sum(table.seconds_passed for table in tables) / len(times)
-    return Trial(rig.percentile(times, 99), median(times), (ended - began) / len(times), ended - played, clocks, memory)
+    lost, busy = sum(table.seconds_lost for table in tables) / len(times), (ended - began) / len(times)
+    return Trial(rig.percentile(times, 99), median(times), busy, ended - played, clocks, lost, memory)
 
 
 async def most_tables(seed: int, what: str, target: int, *, alive: bool) -> list[Row]:

@@ -20,6 +20,10 @@ log = logging.getLogger("companion")
 
 UNATTENDED = 60
 """Seconds for which a clock runs on with nobody following its scene, and no command sent to it."""
+_BUSY = 0.01
+"""A timer that is this many seconds late shows that the server has more to do than it can keep up with."""
+_RETRY, _LONGEST_DELAY = 0.1, 5
+"""A tick then tries again within so many seconds, until it is so many overdue."""
 
 
 @dataclass(slots=True)
@@ -35,7 +39,10 @@ class _Run:
 
 
 class Clocks:
-    """Each running scene has one timer. A tick that is late, or that a long command holds up, is not made up for."""
+    """Each running scene has one timer. A tick that is late, or that a long command holds up, is not made up for.
+
+    Ticks give way to commands, so on an overloaded server time runs slow and players are still answered.
+    """
 
     def __init__(self, campaign: Campaign, commit: Callable[[], object], perform: Perform) -> None:
         self._campaign, self._turns, self._commit, self._perform = campaign, campaign.turns, commit, perform
@@ -61,10 +68,17 @@ class Clocks:
             self._runs.pop(scene, None)
         elif scene not in self._runs:
             run = self._runs[scene] = _Run(scene, later, self._campaign.clock() + 1)
-            later(1, partial(self._beat, run))
+            self._set_timer(run, 1)
 
-    def _beat(self, run: _Run) -> None:
-        self._turns.start_unattended(partial(self._beat_in_turn, run))
+    def _set_timer(self, run: _Run, seconds: float) -> None:
+        run.later(seconds, partial(self._beat, run, self._campaign.clock() + seconds))
+
+    def _beat(self, run: _Run, expected: float) -> None:
+        now = self._campaign.clock()
+        if now - expected > _BUSY and now - run.due < _LONGEST_DELAY:
+            self._set_timer(run, min(now - expected, _RETRY))
+        else:
+            self._turns.start_unattended(partial(self._beat_in_turn, run))
 
     def _beat_in_turn(self, run: _Run) -> None:
         scene, clock = run.scene, self._campaign.clock
@@ -86,7 +100,7 @@ class Clocks:
                     self._switch_off(scene)
         now = clock()
         run.due = run.due + 1 if 0.5 < run.due + 1 - now < 1.5 else now + 1
-        run.later(run.due - now, partial(self._beat, run))
+        self._set_timer(run, run.due - now)
 
     def _tick(self, run: _Run) -> None:
         second = Advance(scene=run.scene.id, seconds=1)

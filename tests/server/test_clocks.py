@@ -55,6 +55,33 @@ def test_a_late_loop_makes_one_tick(bench, running):
     assert status(bench, game) == (3, True)
 
 
+def fire_late(bench, seconds):
+    """Run the earliest timer as a busy loop would."""
+    bench.timers.sort(key=lambda timer: timer[0])
+    due, callback = bench.timers.pop(0)
+    bench.now = max(bench.now, due) + seconds
+    callback()
+
+
+def test_a_tick_gives_way_on_a_busy_server_and_loses_nothing_if_that_passes(bench, running):
+    game, _ = running
+    bench.wait(0.5)
+    fire_late(bench, 0.05)
+    assert status(bench, game) == (0, True)
+    bench.wait(0.1)
+    assert status(bench, game) == (1, True)
+    bench.wait(2.9)
+    assert status(bench, game) == (4, True)
+
+
+def test_time_runs_slow_but_never_stops_on_a_server_that_stays_busy(bench, running):
+    game, _ = running
+    end = bench.now + 20
+    while bench.now < end:
+        fire_late(bench, 0.05)
+    assert status(bench, game) == (3, True)  # A second until each is due, and five more until it waits no longer.
+
+
 def test_switching_off_and_on_leaves_one_clock(bench, running):
     game, _ = running
     for on in (False, True, False, True):
