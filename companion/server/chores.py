@@ -45,8 +45,8 @@ class Chores:
                 self.clocks.follow(scene, later)
 
     def owed_to(self, connection: Connection) -> list[asyncio.Event]:
-        feeds = ((connection.feeds.get(scene.id), done) for scene, done in self.drawing.items())
-        return [done for feed, done in feeds if feed and connection in feed.outlined]
+        scenes = (self._campaign.scenes.get(id) for id, feed in connection.feeds.items() if connection in feed.outlined)
+        return [self.drawing[scene] for scene in scenes if scene in self.drawing] if self.drawing else []
 
     def _draw_and_fold(self, scene: HostedScene) -> None:
         self._turns.claim(scene.id)

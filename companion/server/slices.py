@@ -117,7 +117,7 @@ class _SlicedCall:
 
     def _should_stop(self) -> bool:
         """Whether the campaign is closing, or a GM is waiting behind it to freeze the scene or to take it back."""
-        behind = (place.about for place in self._turns.places if changes_to(self._command.scene) in place.wanted)
+        behind = (place.about for place in self._turns.wanting(changes_to(self._command.scene)))
         return self._turns.closing or any(map(_stops, behind))
 
     def _halt(self, error: Exception) -> None:

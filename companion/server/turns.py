@@ -10,16 +10,20 @@ Invariants:
 - Those who wait for the same thing get it in the order in which they came. Only outlines may go first.
 - A job never waits for a claim while it holds another. It is undone and starts again, so there is no deadlock.
 - Another thread sees only games that its job holds, values that nobody changes, and stored pictures.
+- No turn costs more for a longer line at other scenes, or an overloaded server would never catch up.
 - A command that was worked out from a roster, or a list of scenes, that has since changed starts again.
 - A job starts and goes on only when all else is committed. One that has changed what scenes share, such as the roster
   or a summary, has the campaign to itself until that is committed too.
 """
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from itertools import count
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from greenlet import getcurrent, greenlet
@@ -51,11 +55,16 @@ class _Dropped(BaseException):
 class Place:
     """A place in line. A claim on a scene is its id."""
 
-    wanted: set[Hashable]
+    rank: int
+    """Lower ones go first."""
     about: object = None
+    wanted: set[Hashable] = field(default_factory=set)
+    """What it must have before it starts."""
     held: set[Hashable] = field(default_factory=set)
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
-    is_waiting: bool = False
+    listed: set[Hashable] = field(default_factory=set)
+    """All that it has ever wanted or held."""
+    woken: asyncio.Event | None = None
+    """While it waits."""
 
 
 def closed() -> Refusal:
@@ -68,8 +77,10 @@ class Turns:
     def __init__(self) -> None:
         self.runtime = Runtime()
         self.commit: Callable[[], object] = lambda: None
-        self.places: list[Place] = []
-        """Oldest first."""
+        self.places: dict[Place, None] = {}
+        self._by_claim: defaultdict[Hashable, dict[Place, None]] = defaultdict(dict)
+        self._stirring: set[Place] = set()
+        self._ranks = count(1)
         self.job: Place | None = None
         """The one that is running on the loop's thread at this moment."""
         self.trying = False
@@ -87,9 +98,7 @@ class Turns:
 
     def start_unattended(self, work: Callable[[], object], *, first: bool = False) -> None:
         """The same, for work that nobody awaits. If it is to go `first`, it waits only for what is under way."""
-        if not self.closing and (rest := self._start(work)):
-            if first:
-                self.places.insert(0, self.places.pop())
+        if not self.closing and (rest := self._start(work, first=first)):
             self.runtime.spawn(rest)
 
     async def take(self, work: Callable[[], T]) -> T:
@@ -119,11 +128,14 @@ class Turns:
         return self._may_have(None, set(claims))
 
     def is_held(self, claim: Hashable) -> bool:
-        return any(claim in place.held for place in self.places)
+        return any(claim in place.held for place in self._by_claim.get(claim, ()))
+
+    def wanting(self, claim: Hashable) -> list[Place]:
+        return [place for place in self._by_claim.get(claim, ()) if claim in place.wanted]
 
     def is_stirring(self) -> bool:
         """Whether any have been woken and have yet to run. A new command could overtake those that claim nothing."""
-        return any(place.is_waiting and place.woken.is_set() for place in self.places)
+        return bool(self._stirring)
 
     # For the work itself.
 
@@ -133,6 +145,7 @@ class Turns:
                 raise MustWait(*claims)
             if self.job:
                 self.job.held.update(claims)
+                self._list(self.job, claims)
 
     def claim_campaign(self) -> None:
         """Call it before changing what scenes share."""
@@ -182,11 +195,11 @@ class Turns:
         self.closing = self.abandoned = True
         self._wake()
 
-    def _start(self, work: Callable[[], object], about: object = None) -> Rest | None:
+    def _start(self, work: Callable[[], object], about: object = None, first: bool = False) -> Rest | None:
         try:
             self._try(work)
         except MustWait as wait:
-            return self._run_quietly(self._join(wait.claims, about), work)
+            return self._run_quietly(self._join(wait.claims, about, first), work)
         except _Dropped:
             pass
         return None
@@ -214,7 +227,7 @@ class Turns:
                 try:
                     return await self._run_job(place, work)
                 except MustWait as wait:
-                    place.wanted |= wait.claims
+                    self._want(place, wait.claims)
                     self._let_go(place)
         finally:
             self._leave(place)
@@ -246,26 +259,37 @@ class Turns:
         finally:
             self.job = None
 
-    def _join(self, claims: Iterable[Hashable], about: object = None) -> Place:
-        self.places.append(place := Place(set(claims), about))
+    def _join(self, claims: Iterable[Hashable], about: object = None, first: bool = False) -> Place:
+        place = Place(-next(self._ranks) if first else next(self._ranks), about)
+        self.places[place] = None
+        self._want(place, claims)
         return place
+
+    def _want(self, place: Place, claims: Iterable[Hashable]) -> None:
+        place.wanted.update(claims)
+        self._list(place, place.wanted)
+
+    def _list(self, place: Place, claims: Iterable[Hashable]) -> None:
+        for claim in claims:
+            place.listed.add(claim)
+            self._by_claim[claim][place] = None
 
     async def _wait(self, place: Place, claims: set[Hashable]) -> None:
         while not (self.abandoned or self._may_have(place, claims)):
-            place.woken.clear()
-            place.is_waiting = True
-            await self.runtime.until(place.woken)
-            place.is_waiting = False
+            place.woken = asyncio.Event()
+            try:
+                await self.runtime.until(place.woken)
+            finally:
+                place.woken = None
+                self._stirring.discard(place)
 
     def _may_have(self, place: Place | None, claims: set[Hashable]) -> bool:
         if self._alone and self._alone is not place:
             return False
-        needed, ahead = claims - place.held if place else claims, True
-        for other in self.places:
-            if other is place:
-                ahead = False
-            elif needed & other.held or (ahead and needed & other.wanted):
-                return False
+        for claim in claims - place.held if place else claims:
+            for other in self._by_claim.get(claim, ()):
+                if claim in other.held or (claim in other.wanted and (not place or other.rank < place.rank)):
+                    return False
         return True
 
     def _let_go(self, place: Place) -> None:
@@ -276,13 +300,19 @@ class Turns:
 
     def _leave(self, place: Place) -> None:
         self._let_go(place)
-        self.places.remove(place)
+        del self.places[place]
+        for claim in place.listed:
+            del self._by_claim[claim][place]
+            if not self._by_claim[claim]:
+                del self._by_claim[claim]
         if not self.abandoned:
             self.commit()  # For the chores that wait for the end of a job.
 
     def _wake(self, let_go: set[Hashable] | None = None) -> None:
-        """Those who want any of some claims, or else everyone. Each that wakes reads the whole line."""
+        """Those who want any of some claims, or else everyone, in their order in line."""
         self._moved.set()
-        for place in self.places:
-            if let_go is None or not let_go.isdisjoint(place.wanted):
+        concerned = self.places if let_go is None else {place for claim in let_go for place in self.wanting(claim)}
+        for place in sorted(concerned, key=attrgetter("rank")):
+            if place.woken:
                 place.woken.set()
+                self._stirring.add(place)

@@ -222,7 +222,7 @@ async def test_a_stranger_to_the_scene_cannot_tell_that_it_is_busy(tables):
 
 
 async def test_work_that_ends_wakes_none_who_wait_for_other_scenes():
-    """Each that wakes reads the whole line, so with hundreds of tables waking all would swamp the server."""
+    """With hundreds of tables, waking all would swamp the server."""
     turns, passed = Turns(), []
     turns.runtime = LoopRuntime()
 
