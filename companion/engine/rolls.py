@@ -109,15 +109,20 @@ def stands(scene: Scene, time: int) -> bool:
 
 def own_dice(ctx: CommandContext, token: Token, action: str) -> StoredDice:
     """Dice for a try at an action. Each of the GM's is new; a player's is new only from a new spot, or when renewed."""
+    return own_try(ctx, token, action, None)[0]
+
+
+def own_try(ctx: CommandContext, token: Token, action: str, total: int | None) -> tuple[StoredDice, int | None]:
+    """The same dice, and the total that counts: this one for a new try, or else what was given with the first."""
     scene = ctx.scene
     if ctx.actor.gm:
-        return new_dice(scene, token, action)
+        return new_dice(scene, token, action), total
     renewed, made = _tries(scene, token, action)
     same = next((each for each in made if math.dist(each.at, token.at) < _SPOT), None)
     if same is None:
-        same = _new_try(scene, renewed, token)
+        same = replace(_new_try(scene, renewed, token), total=total)
         scene.tries.set((token.id, action), Tries(renewed, (*made[1 - _SPOTS_KEPT :], same)))
-    return StoredDice(scene, token.id, "", action, same.occasion)
+    return StoredDice(scene, token.id, "", action, same.occasion), same.total
 
 
 def new_dice(scene: Scene, token: Token, action: str) -> StoredDice:

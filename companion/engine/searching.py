@@ -5,7 +5,6 @@ its first search that could sense something there. The player is given a fresh t
 show that something is there.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -18,9 +17,10 @@ from companion.engine.judge import judge
 from companion.engine.levels import Verdict
 from companion.engine.perceptions import View
 from companion.engine.records import KeptSearch
-from companion.engine.rolls import StoredDice, new_dice, own_dice, renewal, stands
+from companion.engine.rolls import StoredDice, new_dice, own_try, renewal, stands
 from companion.engine.scene import Scene
 from companion.engine.things import place_of
+from companion.rules.distance import feet_between
 from companion.rules.model import Act, Finding, Level, Phase, Roll, Watcher
 from protocol.base import Json, Point
 from protocol.commands import Attempt, Search
@@ -175,7 +175,7 @@ def search_watchers(
         if _needs_contest(scene, token, id):
             looking = watchers[id] = watcher(scene, token, scene.subject(id), view)
             if at is not None:
-                looking.distance = math.dist(at, place_of(scene.subject(id)))
+                looking.distance = feet_between(at, place_of(scene.subject(id)))
     return watchers
 
 
@@ -192,8 +192,8 @@ def _overhear(scene: Scene, token: Token, sensed: dict[str, View]) -> list[Pair]
 
 def attempt(ctx: CommandContext, command: Attempt) -> Json:
     scene, awareness, token = ctx.scene, ctx.scene.awareness, ctx.scene.token_in_play(command.token)
-    dice = own_dice(ctx, token, "attempt")
-    roll = awareness.system.attempt(stealth.roller(scene, token), dice, command.total, command.ability, command.skill)
+    dice, total = own_try(ctx, token, "attempt", command.total)
+    roll = awareness.system.attempt(stealth.roller(scene, token), dice, total, command.ability, command.skill)
     watchers: Watchers = {}
     for id in awareness.observers_of(token.id, Level.SEEN):
         if not scene.are_allies(token, id) and awareness.view(id, token.id)[1].sight:

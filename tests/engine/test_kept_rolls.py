@@ -273,6 +273,13 @@ def test_a_trip_downstairs_buys_no_second_hide(ruleset):
     assert hide_total(game, 6) == 2
 
 
+def test_a_trusted_player_cannot_raise_a_total_by_attempting_again():
+    game = new_game(["mira"], options={"trust_totals": True}, tokens=[MIRA])
+    tries = [play(game, "attempt", token="mira", act="palm the key", total=total) for total in (5, 19)]
+    assert [each.data["total"] for each in tries] == [5, 5]
+    assert do(game, "attempt", token="mira", act="palm the key", total=19).data["total"] == 19
+
+
 def test_a_trusted_player_cannot_raise_a_total_by_hiding_again():
     game = new_game(["mira"], options={"trust_totals": True}, tokens=[MIRA])
     assert [hide_total(game, 1, total=total) for total in (3, 25)] == [3, 3]
