@@ -107,8 +107,7 @@ def _hide_object(ctx: CommandContext, token: Token, id: str, command: Hide) -> R
             "That is a creature, not an object or a secret door."
         )
     dice = own_dice(ctx, token, "hide-object")
-    unaided = replace(roller(scene, token), aid=None, ground=frozenset())
-    roll = scene.awareness.system.hide(unaided, dice, command.total, command.ability, command.skill)
+    roll = scene.awareness.system.hide(_unaided(scene, token), dice, command.total, command.ability, command.skill)
     change: dict[str, Any] = {} if roll.total is None else {"concealment": roll.total}
     if isinstance(thing, SceneObject) and (group := scene.group_name(token)):
         change["known_to"] = tuple(dict.fromkeys((*thing.known_to, group)))
@@ -116,6 +115,14 @@ def _hide_object(ctx: CommandContext, token: Token, id: str, command: Hide) -> R
         knowledge.learn(scene, group_of(token), thing)
     scene.lists[str(scene.kind_of(id))].set(id, thing.model_copy(update=change))
     return roll
+
+
+def _unaided(scene: Scene, token: Token) -> Creature[Any]:
+    """The token without the effects, ground and conditions that help to hide it, and not what it hides."""
+    creature, hides_openly = roller(scene, token), scene.awareness.system.hides_openly
+    bare = replace(creature, aid=None, ground=frozenset(), conditions=frozenset())
+    helping = (each for each in creature.conditions if hides_openly(replace(bare, conditions=frozenset([each]))))
+    return replace(bare, conditions=creature.conditions.difference(() if hides_openly(bare) else helping))
 
 
 def start_hide(

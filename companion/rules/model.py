@@ -262,7 +262,7 @@ class Finding:
 class Act(NamedTuple):
     """Something that a hider does, which may give it away."""
 
-    kind: Literal["attack", "search", "door", "attempt", "point-out", "sound", "whisper", "speech", "spell"]
+    kind: Literal["attack", "search", "door", "point-out", "sound", "whisper", "speech", "spell"]
     ranged: bool = False
     hit: bool | None = None
 

@@ -1,7 +1,7 @@
 import pytest
 
 from companion import Game
-from tests.helpers import detections, do, refusal, with_dice
+from tests.helpers import detections, do, new_game, refusal, with_dice
 from tests.rules.helpers import alone, check, edit, explain, finders, share_finding, sheet_of, token, under, walk, zone
 
 PF = "pf2e"
@@ -346,3 +346,11 @@ def test_avoid_notice_is_rolled_after_a_hide_by_condition(face, word):
     assert f"Initiative {face + 8}" in at_once.data["creatures"][0]["summary"]
     walk(game, "foe", [20, 15], faces=[face])
     assert state(game) == word
+
+
+def test_a_creature_that_is_hidden_by_its_condition_still_rolls_to_hide_an_object():
+    rogue = {"id": "rogue", "at": [10, 10], "conditions": ["hidden"], "stats": {"stealth": 7}}
+    game = new_game([], ruleset="pf2e", tokens=[rogue], objects=[{"id": "key", "at": [10, 15]}])
+    do(game, "queue-rolls", faces=[4])
+    do(game, "hide", token="rogue", object="key")
+    assert game.scene.objects["key"].concealment == 4 + 7
