@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from companion.engine import Scene
 from protocol.base import Json
+from protocol.notices.parts import HIDEABLE
 from protocol.scene import LISTS
 from protocol.triggers import PLACEHOLDER, SUBJECT_KINDS, CommandAction, Trigger, WhisperAction
 
-_HIDEABLE = "token, object or secret door"
 _FIELDS = {
     **dict.fromkeys(("token", "tokens", "totals", "target", "observer"), "token"),
-    "subject": _HIDEABLE,
+    "subject": HIDEABLE,
     "object": "object or secret door",
     "stairs": "object",
     "wall": "door",
@@ -20,7 +20,7 @@ _FIELDS = {
     "ids": "thing",
 }
 _TESTS: dict[str, Callable[[Scene, str], bool]] = {
-    _HIDEABLE: Scene.can_be_perceived,
+    HIDEABLE: Scene.can_be_perceived,
     "object or secret door": lambda scene, id: scene.can_be_perceived(id) and id not in scene.tokens,
     "token, object, wall or light": lambda scene, id: scene.kind_of(id) in ("tokens", "objects", "walls", "lights"),
     "token or object": lambda scene, id: scene.kind_of(id) in ("tokens", "objects"),

@@ -96,6 +96,8 @@ def _try(ctx: CommandContext, action: Action, log: TriggerLog, new_scene: bool) 
         _try_header(scene.header, {name: value for name, value in fields.items() if name != "running"})
     if action.type == "apply-effect":
         _check_effect(scene, "name", fields["name"])
+    if action.type == "check" and (found := PLACEHOLDER.search(fields.get("whisper") or "")):
+        raise Refusal("invalid", f"whisper: it is the same for all who pass, so it cannot hold {found[0]}.")
     if action.type == "transfer":
         check_elsewhere(scene, fields["to"])
     # Floors lead to each other, so the first to be created has to name one that does not exist yet.

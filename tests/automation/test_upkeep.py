@@ -49,6 +49,7 @@ def test_every_nestable_command_but_batch_is_an_action():
         (ENTER, {"type": "set-scene", "options": {"tyes": "hider"}}, "tyes: no such field"),
         (ENTER, {"type": "transfer", "tokens": ["{group}"], "to": "nowhere", "at": [0, 0]}, "nowhere"),
         (ENTER, {"type": "noise", "at": [0, 0], "text": "{observer}!"}, "cannot hold {observer}"),
+        (ENTER, {"type": "check", "token": "{observer}", "name": "perception", "whisper": "{observer}!"}, "who pass"),
         (ENTER, {"type": "custom", "name": "x", "public": True, "data": {"a": "{observer}"}}, "GM's ids"),
         (ENTER, {"type": "webhook", "to": "discord"}, "No webhook target 'discord'"),
         (ENTER, {"type": "webhook", "to": "x", "url": "http://127.0.0.1/"}, "url: no such field"),
