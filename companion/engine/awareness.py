@@ -4,7 +4,6 @@ It has three layers: `caches.py` follows the tables, `sensing.py` answers for th
 Levels are stored, not cached, so they can be read even when the scene's rule system is missing.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -36,6 +35,7 @@ from companion.engine.sift import COLUMN, CONTESTS, ROW, candidates, sift
 from companion.engine.things import Subject, group_of
 from companion.facts import Lighting
 from companion.geometry.kernels.screens import ALTERED, ONLY_MOVED, RECAST
+from companion.rules.distance import feet_between
 from companion.rules.model import Level
 from protocol.errors import Refusal
 from protocol.scene import Token
@@ -335,7 +335,7 @@ class Awareness(Sensing):
             assert isinstance(before, Token)
             for ally in self._members[group_of(token)]:
                 at = self._token(ally).at
-                if ally != slot and math.dist(at, token.at) <= reach < math.dist(at, before.at):
+                if ally != slot and feet_between(at, token.at) <= reach < feet_between(at, before.at):
                     members.add(ally)
         return members
 

@@ -18,6 +18,7 @@ from companion.engine import editing, knowledge, transfer
 from companion.engine.context import CommandContext, Departure
 from companion.engine.scene import Scene
 from companion.engine.things import gap, group_of
+from companion.rules.distance import feet_between
 from protocol import limits
 from protocol.base import Json, Point
 from protocol.commands import AddStairs, March, Move, Put, Remove, SceneCommand, TakeStairs, Transfer
@@ -144,7 +145,7 @@ def reached(ctx: CommandContext, walk: Move | March, way: Sequence[Point]) -> Ta
 
 def _steps_on(scene: Scene, token: Token, way: Sequence[Point], stairs: SceneObject) -> bool:
     radius = max(stairs.trigger, token.size / 2)
-    if not math.dist(token.at, stairs.at) <= radius < max(math.dist(point, stairs.at) for point in way):
+    if not feet_between(token.at, stairs.at) <= radius < max(feet_between(point, stairs.at) for point in way):
         return False
     is_evident = stairs.concealment is None or scene.knows(group_of(token), stairs.id)
     return is_evident and _can_reach(scene, token, stairs)

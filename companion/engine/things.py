@@ -6,6 +6,7 @@ from typing import get_args
 
 from pydantic import BaseModel
 
+from companion.rules.distance import feet_between
 from companion.rules.model import Clarity
 from companion.rules.system import ARMS_LENGTH
 from protocol.base import Json, Point
@@ -71,15 +72,15 @@ def gap(token: Token, thing: Subject) -> float:
     """From the token's edge to the thing's centre."""
     x, y = place_of(thing)
     rise = token.elevation - (0 if isinstance(thing, Wall) else thing.elevation)
-    return max(math.hypot(token.at[0] - x, token.at[1] - y, rise) - token.size / 2, 0)
+    return max(feet_between((*token.at, rise), (x, y, 0), less=token.size / 2), 0)
 
 
 def can_touch(token: Token, wall: Wall) -> bool:
     """Whether any part of a door is within arm's length. One with no top or bottom is at every height."""
     below = 0 if wall.bottom is None else wall.bottom - token.elevation - eye_height(token)
     above = 0 if wall.top is None else token.elevation - wall.top
-    flat = math.dist(token.at, nearest(wall.a, wall.b, token.at))
-    return math.hypot(flat, max(below, above, 0)) - token.size / 2 <= ARMS_LENGTH
+    closest = (*nearest(wall.a, wall.b, token.at), max(below, above, 0))
+    return feet_between((*token.at, 0), closest, less=token.size / 2) <= ARMS_LENGTH
 
 
 def same(one: BaseModel | None, other: BaseModel | None) -> bool:

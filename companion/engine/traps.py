@@ -8,6 +8,7 @@ from companion.engine.context import CommandContext
 from companion.engine.footing import Step, cut
 from companion.engine.scene import Scene
 from companion.engine.things import group_of, nearest
+from companion.rules.distance import feet_between
 from companion.rules.model import Level, present
 from protocol.base import Point
 from protocol.notices import TrapSprung
@@ -37,13 +38,13 @@ def _disc(token: Token, at: Point, elevation: float, trigger: float) -> Disc | N
 
 
 def holds_any(disc: Disc, points: Iterable[Point]) -> bool:
-    return any(math.dist(disc[0], point) <= disc[1] for point in points)
+    return any(feet_between(disc[0], point) <= disc[1] for point in points)
 
 
 def is_entered(disc: Disc, start: Point, step: Step) -> bool:
     """Whether a step, or a jump's landing, comes within a disc. Stepping away from its middle does not."""
     point = step.to if step.jump else nearest(start, step.to, disc[0])
-    return (step.jump or point != start) and math.dist(point, disc[0]) <= disc[1]
+    return (step.jump or point != start) and feet_between(point, disc[0]) <= disc[1]
 
 
 def lies_across(disc: Disc, start: Point, path: Sequence[Point], is_open: Callable[[Point, Point], bool]) -> bool:

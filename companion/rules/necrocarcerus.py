@@ -1,6 +1,5 @@
 """`necrocarcerus`: perception belongs to the group, and is the number of those paying attention."""
 
-import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Annotated, Literal
@@ -10,6 +9,7 @@ from pydantic import Field
 from companion.facts import Lighting, Obscurement
 from companion.rules.checks import listed, no_roll, report, sheet_of, spelt
 from companion.rules.dice import roll_under
+from companion.rules.distance import feet_between
 from companion.rules.effects import usual_with
 from companion.rules.fields import Difficulty, Percent, Slug, Stats, about, whole
 from companion.rules.model import Contest, Creature, Dice, Finding, Level, Member, Phase, Roll, Watcher
@@ -145,7 +145,7 @@ class Necrocarcerus(System[NecroStats, NecroOptions]):
     def party(self, centre: Member[NecroStats], members: Sequence[Member[NecroStats]]) -> set[str]:
         """The ids of those near enough to count with this one."""
         together = self.together
-        return {member.id for member in members if math.dist(member.at, centre.at) <= together}
+        return {member.id for member in members if feet_between(member.at, centre.at) <= together}
 
     # Hiding.
 

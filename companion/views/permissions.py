@@ -4,9 +4,8 @@ Every refusal here is decided from the seat's view alone, so a thing that it doe
 exist give the same error.
 """
 
-import math
-
 from companion.engine import Actor, can_touch, knows_door
+from companion.rules.distance import feet_between
 from companion.views.knowledge import PlayerKnowledge
 from companion.views.player import PlayerView
 from protocol import limits, queries
@@ -68,7 +67,8 @@ def admit(view: PlayerView, command: SceneCommand) -> tuple[SceneCommand, Actor]
     token = _own_token(view, command, (fields.get("tokens") or [fields["token"]])[0])
     for id in fields.get("tokens", ())[1:]:
         _own_token(view, command, id)
-    if type(command) is Search and command.at and math.dist(command.at, token.at) - token.size / 2 > limits.PLAYER_AIM:
+    aim = command.at if type(command) is Search else None
+    if aim and feet_between(aim, token.at, less=token.size / 2) > limits.PLAYER_AIM:
         raise Refusal("forbidden", f"A search may be aimed at most {limits.PLAYER_AIM} ft away.")
     if type(command) is Peek and command.wall is not None:
         id = _resolve(view, "walls", command.wall, "door")
