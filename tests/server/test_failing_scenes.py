@@ -1,48 +1,66 @@
 """A scene that cannot open holds up nothing else."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from companion.rules import registry
+from companion.server.local import LocalClient
 from tests.rules.test_registry import install
 from tests.server.games import b64, hall, png, step
 from tests.server.harness import Server
 from tests.server.test_files import asset_of
-from tests.store.damage import flip, rows_of
+from tests.store.damage import flip, rows_of, started
 
 HOUSE_RULES = Path(__file__).parents[2] / "client-demo/house-rules/x_in_six.py"
 ART = png("olive")
 
 
 class Ruin:
-    """A server on which Ann and Bob play in `bad` and `good`, which share a picture. `bad` then cannot open."""
+    """A server on which Ann and Bob play in `bad` and `good`, which share a picture. `bad` cannot open."""
 
     def __init__(self, folder, cause):
-        self.cause, self.site = cause, folder / "site"
-        self.site.mkdir()
-        install(self.site, "x_in_six", {"vtt_companion.rules": {"x-in-6": "x_in_six:XInSix"}})
-        shutil.copy(HOUSE_RULES, self.site)
-        self.server = Server(folder, env={"PYTHONPATH": str(self.site)}, fresh=True)
+        self.cause, self.server, self._site = cause, Server(folder), folder / "site"
+        self._site.mkdir()
+        install(self._site, "x_in_six", {"vtt_companion.rules": {"x-in-6": "x_in_six:XInSix"}})
+        shutil.copy(HOUSE_RULES, self._site)
+        try:
+            with pytest.MonkeyPatch.context() as patch:
+                patch.syspath_prepend(self._site)
+                registry.reload()
+                self._prepare()
+        finally:
+            registry.reload()
+            sys.modules.pop("x_in_six", None)
+        self._flip()
 
-    def set_up(self):
-        gm, art = self.server.start().connect(), {"data": b64(ART), "shared": True}
-        gm.ask("create-scene", document=hall("bad", image=art, ruleset="x-in-6"))
-        gm.ask("create-scene", document=hall("good", image=art))
-        self.keys = {name: gm.ask("create-seat", name=name, role="player")["key"] for name in ("ann", "bob")}
-        for name in self.keys:
-            for scene in ("bad", "good"):
-                gm.ask("set-seat", name=name, scene=scene, tokens=["mira"])
-        self.toggle()
+    def _prepare(self):
+        with started(self.server.data) as core:
+            gm, art = LocalClient(core, "gm"), {"data": b64(ART), "shared": True}
+            ruleset = "x-in-6" if self.cause == "no rules" else None
+            gm.ask("create-scene", document=hall("bad", image=art, ruleset=ruleset))
+            gm.ask("create-scene", document=hall("good", image=art))
+            self.keys = {name: gm.ask("create-seat", name=name, role="player")["key"] for name in ("ann", "bob")}
+            for name in self.keys:
+                for scene in ("bad", "good"):
+                    gm.ask("set-seat", name=name, scene=scene, tokens=["mira"])
 
-    def toggle(self):
-        """Break the scene, or mend it, between two runs of the server."""
-        self.server.stop()
-        if self.cause == "no rules":
-            self.server.env["PYTHONPATH"] = "" if self.server.env["PYTHONPATH"] else str(self.site)
-        else:
+    def _flip(self):
+        if self.cause == "damage":
             flip(self.server.data / "campaign.sqlite3", "journal", rows_of("bad"))
+
+    def start(self):
         self.gm = self.server.start().connect()
+
+    def mend(self):
+        """Between two runs of the server."""
+        self.server.stop()
+        self.server.close()
+        self._flip()
+        self.server = Server(self.server.folder, env={"PYTHONPATH": str(self._site)}, fresh=self.cause == "no rules")
+        self.start()
 
     def health(self):
         response = self.server.get("/health")
@@ -52,12 +70,9 @@ class Ruin:
 
 @pytest.fixture(params=["damage", "no rules"])
 def ruin(request, tmp_path):
-    made = Ruin(tmp_path, request.param)
-    try:
-        made.set_up()
-        yield made
-    finally:
-        made.server.close()
+    (made := Ruin(tmp_path, request.param)).start()
+    yield made
+    made.server.close()
 
 
 def opened(peer):
@@ -96,7 +111,7 @@ def test_seats_revoked_meanwhile_hold_nothing_when_it_opens_again(ruin):
     ruin.gm.ask("delete-seat", name="ann")
     key = ruin.gm.ask("create-seat", name="ann", role="player")["key"]
     ruin.gm.ask("set-seat", name="bob", new_key=True)
-    ruin.toggle()
+    ruin.mend()
     assert ruin.health() == {"status": "ok"} and ruin.server.connect(key).welcome["scenes"] == []
     assert ruin.gm.ask("subscribe", scene="bad")["snapshot"]["tokens"][0]["seats"] == ["bob"]
 
