@@ -13,9 +13,8 @@ from companion.server.cluster.app import _reachable_host, _split
 from companion.server.settings import Settings
 from protocol.errors import Refusal, validate
 from tests import needs
-from tests.cli.shell import companion
 from tests.server.games import uvtt
-from tests.server.harness import Peer, until
+from tests.server.harness import Peer, failure_of, until
 
 NOWHERE = "postgresql://ann:the-password@/companion?host=/nonexistent"
 
@@ -34,11 +33,8 @@ def test_a_first_start_prints_a_link_and_a_second_server_needs_only_the_url(star
 
 def test_a_wrong_password_is_explained_and_not_shown(postgres, tmp_path):
     url = postgres.url().replace(postgres.password, "not-the-password")
-    command = [sys.executable, "-m", "companion", "serve", "--port=0", f"--data={tmp_path}", f"--database={url}"]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert ended.returncode
-    assert "password" in ended.stderr
-    assert "not-the-password" not in ended.stdout + ended.stderr
+    log = failure_of("serve", "--port=0", f"--data={tmp_path}", f"--database={url}")
+    assert "password" in log and "not-the-password" not in log
 
 
 @pytest.mark.parametrize(
@@ -67,7 +63,7 @@ def test_a_folder_is_not_taken_for_the_database(words, advice, monkeypatch, tmp_
 
 def test_an_empty_url_does_not_mean_the_folder(tmp_path):
     """It is what a shell makes of a variable that is not set."""
-    assert "URL cannot be read" in companion("serve", "--port=0", f"--data={tmp_path}", "--database=").stderr
+    assert "URL cannot be read" in failure_of("serve", "--port=0", f"--data={tmp_path}", "--database=")
     assert not list(tmp_path.iterdir())
 
 

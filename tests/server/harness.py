@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import httpx
 import msgpack
 from websockets.sync.client import connect
 
+from tests.cli.shell import environment
 from tests.forking import Forked
 
 GM_KEY = "the-gm-key-for-tests-0123456789"
@@ -27,6 +29,20 @@ def until(condition):
         assert time.monotonic() < deadline, "it never came true"
         time.sleep(0.02)
     return value
+
+
+def failure_of(*args):
+    """Run `companion`, which must refuse with no traceback and no output. Gives what it logged."""
+    with tempfile.TemporaryDirectory() as folder:
+        stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
+        process = Forked(list(map(str, args)), environment(), stdout, stderr)
+        try:
+            status = process.wait(120)
+        finally:
+            process.kill()
+        log = stderr.read_text(encoding="utf-8", errors="replace")
+        assert (status, stdout.read_bytes()) == (1, b"") and "Traceback" not in log, log
+        return log
 
 
 class Peer:

@@ -3,7 +3,6 @@
 import os
 import signal
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 
@@ -14,6 +13,7 @@ from companion.views import GmView
 from companion.webhooks import Target
 from protocol.errors import Refusal
 from tests.server.games import b64, hall, new_game, place, step
+from tests.server.harness import failure_of
 from tests.server.test_access import close_code
 
 
@@ -133,10 +133,7 @@ def test_a_full_disk_refuses_and_recovers(start_server):
 
 
 def serve_again(server, *args):
-    command = [sys.executable, "-m", "companion", "serve", "--port=0", f"--data={server.data}", *args]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert run.returncode == 1 and run.stdout == "" and "Traceback" not in run.stderr
-    return run.stderr.splitlines()[-1]
+    return failure_of("serve", "--port=0", f"--data={server.data}", *args).splitlines()[-1]
 
 
 def test_a_second_server_is_refused_the_folder_and_the_port(server, gm, tmp_path):

@@ -1,13 +1,15 @@
 """Ways to damage a campaign's file, and to see what is left of it."""
 
+import os
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 from companion.server.host import Host
 from companion.server.settings import Settings
 from companion.server.startup import open_folder
 from companion.store.database import read_format, reading
-from companion.store.opening import reader_for
+from companion.store.opening import open_store, reader_for
 
 
 def sql(path, statement, *values):
@@ -36,6 +38,18 @@ def wipe_page(path, table):
     with path.open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)
+
+
+def open_and_die(path, step):
+    """For a process of its own, which ends with 9 as it is about to open or rename its `step`th file."""
+
+    def count_down(event, _):
+        nonlocal step
+        if event in ("sqlite3.connect", "os.rename") and not (step := step - 1):
+            os._exit(9)
+
+    sys.addaudithook(count_down)
+    open_store(path).close()
 
 
 def contents(path):

@@ -20,11 +20,12 @@ from companion.store.format1 import convert_scene
 from companion.store.interface import pack
 from companion.store.pictures import read_picture
 from protocol.errors import Refusal
+from tests.forking import _PROCESSES
 from tests.server import disks
 from tests.server.games import png
 from tests.server.test_files import asset_of
 from tests.store.campaigns.make import shown
-from tests.store.damage import contents, files, flip, rows_of, sql, started, wipe_page
+from tests.store.damage import contents, files, flip, open_and_die, rows_of, sql, started, wipe_page
 from tests.store.test_campaigns import as_then
 
 SAVED = Path(__file__).parent / "campaigns" / "format-1.sqlite3"
@@ -156,28 +157,13 @@ def test_a_broken_structure_is_not_migrated(old):
     assert files(old.parent) == before
 
 
-DIE = """
-import os, sys
-from pathlib import Path
-from companion.store import open_store
-
-left = int(sys.argv[2])
-
-def die_at_a_step(event, arguments):
-    global left
-    if event in ("sqlite3.connect", "os.rename") and not (left := left - 1):
-        os._exit(9)
-
-sys.addaudithook(die_at_a_step)
-open_store(Path(sys.argv[1])).close()
-"""
-
-
 def test_a_migration_may_be_killed_at_any_step(old, tmp_path):
     before, formats = old.read_bytes(), []
     for step in range(4, 99):
         file = shutil.copytree(old.parent, tmp_path / str(step)) / DATABASE
-        if (status := subprocess.run([sys.executable, "-c", DIE, file, str(step)]).returncode) == 0:
+        (process := _PROCESSES.Process(target=open_and_die, args=(file, step))).start()
+        process.join()
+        if (status := process.exitcode) == 0:
             break
         formats.append(read_format(file))
         assert status == 9 and (file.read_bytes() == before or any(file.parent.glob("format-1-*")))
