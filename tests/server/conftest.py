@@ -24,6 +24,7 @@ class Bench(Runtime):
             self.store.close()
         self.timers, self._slow = [], []
         self.store = open_store(self.path)
+        self.store.connection.execute("PRAGMA synchronous = OFF")  # No test here cuts the power.
         self.core = Core(self.store, "gm", self, clock=lambda: self.now, **options)
         self.gm = self.join("gm")
 

@@ -63,10 +63,6 @@ def test_a_wrong_key_is_refused_and_closed(server):
     assert close_code(peer) == 4401
 
 
-def test_a_silent_connection_is_dropped(server):
-    assert close_code(server.connect("")) == 1008
-
-
 def test_a_stranger_may_not_send_much(server):
     peer = server.connect("")
     peer.post({"type": "hello", "key": "k" * 200_000})

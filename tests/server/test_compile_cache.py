@@ -34,13 +34,34 @@ def python(folder, *args, before=(), **variables):
     return done.stdout.split()
 
 
+def lay_out(folder):
+    (folder / "kernel.py").write_text(KERNEL, encoding="utf-8")
+    (folder / "__pycache__").touch()
+    (folder / "tmp").mkdir()
+    (folder / "tmp").chmod(0o1777)
+    return folder
+
+
 @pytest.fixture
 def install(tmp_path):
-    (tmp_path / "kernel.py").write_text(KERNEL, encoding="utf-8")
-    (tmp_path / "__pycache__").touch()
-    (tmp_path / "tmp").mkdir()
-    (tmp_path / "tmp").chmod(0o1777)
-    return tmp_path
+    return lay_out(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    """An install that has been run once, and what that printed."""
+    install = lay_out(tmp_path_factory.mktemp("install"))
+    return install, python(install, "kernel.py")
+
+
+@pytest.fixture
+def cached(first_run, tmp_path):
+    """That install. It is put back as it was, and in the same place, since a cache goes by the path."""
+    install, _ = first_run
+    shutil.copytree(install, tmp_path / "copy")
+    yield install
+    shutil.rmtree(install)
+    (tmp_path / "copy").rename(install)
 
 
 def ours(install):
@@ -55,28 +76,27 @@ def test_the_whole_server_loads_with_nowhere_of_its_own_to_write(install):
     assert python(install, "-c", code) == [str(install / "companion/server/startup.py"), "False"]
 
 
-def test_the_cache_falls_back_to_a_private_temporary_folder(install):
-    (first, missed), (second, hit) = python(install, "kernel.py"), python(install, "kernel.py")
-    assert (Path(first).parent, second, missed, hit) == (ours(install), first, "0", "1")
-    assert ours(install).stat().st_mode & 0o777 == 0o700
+def test_the_cache_falls_back_to_a_private_temporary_folder(first_run, cached):
+    (first, missed), (second, hit) = first_run[1], python(cached, "kernel.py")
+    assert (Path(first).parent, second, missed, hit) == (ours(cached), first, "0", "1")
+    assert ours(cached).stat().st_mode & 0o777 == 0o700
 
 
 @pytest.mark.parametrize("how", ["its mode", "its parent's mode", "its owner", "a link"])
-def test_a_cache_that_others_could_have_written_is_not_loaded(install, how):
-    python(install, "kernel.py")
+def test_a_cache_that_others_could_have_written_is_not_loaded(cached, how):
     if how == "its mode":
-        ours(install).chmod(0o777)
+        ours(cached).chmod(0o777)
     elif how == "its parent's mode":
-        (install / "tmp").chmod(0o777)
+        (cached / "tmp").chmod(0o777)
     elif how == "a link":
-        (shared := install / "shared").mkdir()
+        (shared := cached / "shared").mkdir()
         shared.chmod(0o777)
-        ours(install).symlink_to(ours(install).rename(shared / "cache"))
+        ours(cached).symlink_to(ours(cached).rename(shared / "cache"))
     elif os.geteuid() == 0:
-        os.chown(ours(install), 65534, 65534)
+        os.chown(ours(cached), 65534, 65534)
     else:
         pytest.skip("only root can give a folder away")
-    assert python(install, "kernel.py") == ["None", "0"]
+    assert python(cached, "kernel.py") == ["None", "0"]
 
 
 def test_a_chosen_cache_is_used_only_while_it_is_safe(install):

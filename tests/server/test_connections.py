@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import socket
 import time
+from types import SimpleNamespace
 
 import msgpack
 import pytest
@@ -11,7 +12,7 @@ from websockets.asyncio.client import connect as connect_async
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from companion.server import channel
+from companion.server import channel, clients
 from companion.server.clients import ClientSocket, Door, SocketRegistry
 from companion.server.host import Host
 from companion.server.settings import Settings
@@ -112,18 +113,18 @@ def stall(server, **options):
 
 
 def test_a_flood_is_delayed_on_all_the_seats_connections_and_the_gm_never_is(start_server):
-    server = start_server(settings="commands_per_second = 20")
+    server = start_server(settings="commands_per_second = 10")
     gm = server.connect()
     game, key = new_game(gm)
-    for n in range(200):
+    for n in range(100):
         gm.send(step(game, 80 + n % 2, "ogre"))
     assert metric(server, "throttled_total") == 0
     flooders, started = [server.connect(key), server.connect(key)], time.monotonic()
-    lasts = [[flooder.post({"type": "list-scenes"}) for _ in range(55)][-1] for flooder in flooders]
+    lasts = [[flooder.post({"type": "list-scenes"}) for _ in range(24)][-1] for flooder in flooders]
     for flooder, last in zip(flooders, lasts, strict=True):
         assert flooder.result(last)["ok"]
-    # The burst is 80, which would cover either connection alone. The last command of each is not waited for.
-    assert time.monotonic() - started > (2 * 55 - 80 - 2) / 20
+    # The burst is 40, which would cover either connection alone. The last command of each is not waited for.
+    assert time.monotonic() - started > (2 * 24 - 40 - 2) / 10
 
 
 def test_long_walks_count_for_more(server, gm):
@@ -136,29 +137,43 @@ def test_long_walks_count_for_more(server, gm):
     assert metric(server, "throttled_total") > before
 
 
-async def test_only_a_client_that_answers_no_ping_is_dropped(tmp_path, monkeypatch, request):
-    """This runs on asyncio's own loop, as Windows does."""
+@pytest.fixture
+async def here(tmp_path):
+    """A server in this process, whose waits a test can shorten. It runs on asyncio's own loop, as Windows does."""
+    with contextlib.closing(FolderDirectory(tmp_path, "gm")) as directory:
+        (host := Host(directory, Settings())).open_first()
+        await host.start()
+        registry, loop = SocketRegistry(host), asyncio.get_running_loop()
+        async with await loop.create_server(lambda: ClientSocket(registry, Door("main")), "127.0.0.1", 0) as listener:
+            yield SimpleNamespace(url=f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}/ws", registry=registry)
+        await host.stop(1001, "")
+
+
+async def test_a_silent_connection_is_dropped(here, monkeypatch):
+    def shorten(client, request):
+        monkeypatch.setattr(clients, "HELLO_SECONDS", 0.05)  # Only now, so that the handshake has all its time.
+        return upgrade(client, request)
+
+    upgrade = ClientSocket._open
+    monkeypatch.setattr(ClientSocket, "_open", shorten)
+    async with asyncio.timeout(30), connect_async(here.url, proxy=None) as silent:
+        await silent.wait_closed()
+    assert silent.close_code == 1008
+
+
+async def test_only_a_client_that_answers_no_ping_is_dropped(here, monkeypatch):
     monkeypatch.setattr(channel, "HEARTBEAT_SECONDS", 0.5)
-    request.addfinalizer((directory := FolderDirectory(tmp_path, "gm")).close)
-    (host := Host(directory, Settings())).open_first()
-    await host.start()
-    registry = SocketRegistry(host)
-    async with await asyncio.get_running_loop().create_server(
-        lambda: ClientSocket(registry, Door("main")), "127.0.0.1", 0
-    ) as listener:
-        url = f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}/ws"
-        async with connect_async(url, proxy=None) as lively, connect_async(url, proxy=None) as gone:
-            for peer in (lively, gone):
-                await peer.send('{"type": "hello", "key": "gm"}')
-                await peer.recv()
-            gone.transport.pause_reading()
-            async with asyncio.timeout(30):
-                while len(registry.clients) > 1:
-                    await asyncio.sleep(0.05)
-            await lively.send('{"type": "list-scenes"}')
-            assert '"ok":true' in await lively.recv()
-            gone.transport.abort()
-    await host.stop(1001, "")
+    async with connect_async(here.url, proxy=None) as lively, connect_async(here.url, proxy=None) as gone:
+        for peer in (lively, gone):
+            await peer.send('{"type": "hello", "key": "gm"}')
+            await peer.recv()
+        gone.transport.pause_reading()
+        async with asyncio.timeout(30):
+            while len(here.registry.clients) > 1:
+                await asyncio.sleep(0.05)
+        await lively.send('{"type": "list-scenes"}')
+        assert '"ok":true' in await lively.recv()
+        gone.transport.abort()
 
 
 def test_connections_are_limited(start_server):

@@ -40,6 +40,12 @@ def on_loop(call, *arguments):
     return asyncio.run(run())
 
 
+def lose_patience(directory):
+    """Have the event loop's present connection give up on a silence sooner."""
+    with directory._links.loop.lend() as link:
+        link.patience = 0.2
+
+
 def works(call, *arguments):
     with suppress(Away):
         on_loop(call, *arguments)
@@ -112,6 +118,7 @@ def test_nothing_is_saved_while_the_database_is_away_and_then_play_resumes(in_po
 def test_a_database_that_hangs_holds_up_the_loop_once(in_postgres, postgres):
     in_postgres.directory.create("d", "key", NO_LIMITS)
     unlucky, other = in_postgres.reopen(), in_postgres.directory.open("d").store
+    lose_patience(in_postgres.directory)
     with postgres.frozen():
         with pytest.raises(OutcomeUnknown, match="may or may not"):
             on_loop(unlucky.commit, [SCENE])
@@ -135,6 +142,7 @@ def test_a_commit_whose_answer_is_lost_is_not_told_as_unsaved(tapped):
 def test_a_commit_that_was_given_up_cannot_land_once_the_campaign_is_read_again(tapped):
     on_loop(tapped.store.commit, [ROW])
     tapped.tap.passes = lambda data: 0 if b"too late" in data else len(data)
+    lose_patience(tapped.directory)
     with pytest.raises(OutcomeUnknown):
         on_loop(tapped.store.commit, [AppendRow("s", 2, b"too late")])
     store = tapped.directory.open("c").store
