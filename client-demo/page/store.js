@@ -20,6 +20,9 @@ const OFFLINE = "You are offline. This shows again once the page reconnects.";
 const ages = { page: 0, scene: 0, play: 0 };
 /** @type {Set<() => void>} */
 const views = new Set();
+/** @type {Set<() => void>} */
+const paintings = new Set();
+let stale = false;
 let waiting = false;
 let sceneOnShow = "";
 let online = true;
@@ -35,12 +38,34 @@ export function keepCurrent(draw) {
 
 /** Only for what changes in place, out of the store's sight, such as a plan under the pointer. */
 export function redraw() {
-  if (waiting) return;
+  stale = true;
+  askForFrame();
+}
+
+/** Call `paint` once, after the views: in this frame if they are being drawn, or else the next. @param {() => void} paint */
+export function paintSoon(paint) {
+  paintings.add(paint);
+  askForFrame();
+}
+
+function askForFrame() {
+  if (!waiting) requestAnimationFrame(drawFrame);
   waiting = true;
-  requestAnimationFrame(() => {
+}
+
+function drawFrame() {
+  try {
+    if (stale) {
+      stale = false;
+      for (const draw of views) draw();
+    }
+    const due = [...paintings];
+    paintings.clear();
+    for (const paint of due) paint();
+  } finally {
     waiting = false;
-    for (const draw of views) draw();
-  });
+    if (stale || paintings.size) askForFrame();
+  }
 }
 
 /**

@@ -3,7 +3,7 @@
  * redraws no more than the tokens and the tool.
  */
 
-import { keep } from "../store.js";
+import { keep, paintSoon } from "../store.js";
 import { TiledArt } from "./art.js";
 import { Camera } from "./camera.js";
 import { drawFixtures, drawRememberedDoors } from "./fixtures.js";
@@ -58,8 +58,7 @@ export class Board {
     this.element.className = "board";
     this.element.append(this.#still.canvas, surface);
     listen(this, surface);
-    const { element, camera } = this;
-    new ResizeObserver(() => camera.resize(element.clientWidth, element.clientHeight)).observe(element);
+    new ResizeObserver(() => this.#measure()).observe(this.element);
     client.on("status", () => {
       for (const [asset, picture] of this.#pictures) if (!picture) this.#pictures.delete(asset);
     });
@@ -87,7 +86,7 @@ export class Board {
     this.#stale ||= everything;
     if (this.#waiting) return;
     this.#waiting = true;
-    requestAnimationFrame(() => this.#paint());
+    paintSoon(() => this.#paint());
   }
 
   fit() {
@@ -127,7 +126,14 @@ export class Board {
     return this.#picture(asset);
   }
 
+  #measure() {
+    const { element, camera } = this;
+    const { clientWidth: width, clientHeight: height } = element;
+    if (width !== camera.width || height !== camera.height) camera.resize(width, height);
+  }
+
   #paint() {
+    this.#measure(); // The views may just have changed its size.
     const { content, cursor } = this;
     if (content && this.camera.width && this.#fitted !== content.scene.id) {
       this.#fitted = content.scene.id;
