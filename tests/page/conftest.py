@@ -1,7 +1,7 @@
 """A real browser, pointed at a real server."""
 
 import itertools
-from types import SimpleNamespace
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,6 +10,8 @@ from tests.needs import quick_chromium
 from tests.page.screens import PHONE, QUIET, Screen, ambush, new_tab
 from tests.page.tabs import Tabs
 from tests.server.harness import Server
+
+SHORT_LIVED = "--js-flags=--no-maglev"  # A test's page is gone before that compiler has paid for itself.
 
 _numbers = itertools.count(1)
 
@@ -20,7 +22,7 @@ def browser():
     path = quick_chromium()
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=path, args=QUIET)
+        running = playwright.chromium.launch(executable_path=path, args=[*QUIET, SHORT_LIVED])
         yield running
         running.close()
 
@@ -31,20 +33,36 @@ def tabs(browser):
 
 
 @pytest.fixture(scope="package")
-def last():
-    """The port of the last module's server."""
-    return SimpleNamespace(port=0)
+def serving(tmp_path_factory):
+    """Runs a server on the port of one that has ended, if it can, so that what the tabs have cached still counts."""
+    ports = []
+
+    @contextmanager
+    def serve(*args, **options):
+        running = Server(tmp_path_factory.mktemp("server"), *args, **options)
+        running.port = ports.pop() if ports else 0
+        try:
+            running.start()
+        except AssertionError:  # Another program may have taken the port meanwhile.
+            running.port = 0
+            running.start()
+        yield running
+        running.close()
+        ports.append(running.port)
+
+    return serve
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, last):
-    """A new one for each module. It takes the last one's port, so that what the tabs have cached still counts."""
-    running = Server(tmp_path_factory.mktemp("server"))
-    running.port = last.port
-    last.port = 0  # In case it does not start.
-    last.port = running.start().port
-    yield running
-    running.close()
+def server(serving):
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def start_server(serving):
+    with ExitStack() as started:
+        yield lambda *args, **options: started.enter_context(serving(*args, **options))
 
 
 @pytest.fixture
@@ -53,12 +71,11 @@ def visit(browser, tabs, request):
     screens, first_visit = [], bool(request.node.get_closest_marker("first_visit"))
 
     def open_link(link, **device):
-        tab = new_tab(browser, **device) if first_visit else tabs.take(link, device)
+        tab = new_tab(browser, **device) if first_visit else tabs.take(device)
         request.addfinalizer(lambda: tab.context.close() if first_visit else tabs.give_back(tab))
-        screens.append(screen := Screen(tab, link, keep_requests=first_visit))
+        with tabs.opening(tab):
+            screens.append(screen := Screen(tab, link, keep_requests=first_visit))
         request.addfinalizer(screen.stop_listening)
-        if not first_visit:
-            tabs.watch(tab)
         return screen
 
     yield open_link

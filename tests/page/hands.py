@@ -11,17 +11,6 @@ def changes(screen):
     return [kind for frame in screen.sent if (kind := json.loads(frame)["type"]) not in REPEATABLE]
 
 
-def come_to_rest(screen):
-    """Wait until the page has had every answer, and has drawn it."""
-    while True:
-        sent = len(screen.sent)
-        answer = f'"id":{json.loads(screen.sent[-1])["id"]},'
-        answered = any(answer in frame[:40] for frame in reversed(screen.frames))
-        screen.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        if answered and sent == len(screen.sent):
-            return
-
-
 def middle_of(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
@@ -34,7 +23,8 @@ class Mouse:
 
     def press(self, x, y, second=False):
         mouse = self.screen.page.mouse
-        mouse.move(x, y)
+        if not second:
+            mouse.move(x, y)
         mouse.down(click_count=1 + second)
         mouse.up(click_count=1 + second)
 
@@ -42,7 +32,7 @@ class Mouse:
         """The worst case: the page has changed under the pointer by the time of the second half."""
         for second in (False, True):
             self.press(x, y, second)
-            come_to_rest(self.screen)
+            self.screen.come_to_rest()
 
 
 class Finger(Mouse):

@@ -1,6 +1,8 @@
 """A page as a person uses it, and the scene that the tests play on."""
 
-from playwright.sync_api import Page, expect
+from pathlib import Path
+
+from playwright.sync_api import Error, Page, expect
 
 from tests.helpers import eventually as eventually
 
@@ -54,7 +56,9 @@ def pixel_in(box, x, y, framed):
 
 def new_tab(browser, **device):
     """One on a device of its own, which is a laptop unless this says otherwise."""
-    tab = browser.new_context(**(device or LAPTOP), reduced_motion="reduce").new_page()
+    context = browser.new_context(**(device or LAPTOP), reduced_motion="reduce")
+    context.add_init_script(path=Path(__file__).with_name("rest.js"))
+    tab = context.new_page()
     tab.set_default_timeout(15_000)
     return tab
 
@@ -90,15 +94,28 @@ class Screen:
         for event, listener in self._listeners.items():
             Page.remove_listener(self.page, event, listener)
 
+    def reload_with(self, script):
+        """Load the page again, with a script that runs first this once."""
+        with Page.add_init_script(self.page, script):
+            self.page.reload()
+
     def ready(self):
-        expect(self.map).to_be_visible()
-        self.settle()
+        """Wait for the map to be drawn. `expect` would look for it ever less often, and find it late."""
+        try:
+            self.page.evaluate("becomeReady()")
+        except Error as error:
+            if "navigation" not in error.message:
+                raise
+            return self.ready()
         return self
 
+    def come_to_rest(self):
+        """Wait until the page has had every answer, and has drawn it."""
+        self.page.evaluate("comeToRest()")
+
     def settle(self):
-        """Let the page lay itself out and then draw."""
-        for _ in range(3):
-            self.page.evaluate("new Promise(requestAnimationFrame)")
+        """Let three frames pass, for what the page has not asked for: news, a picture or another size."""
+        self.page.evaluate("async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }")
 
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
@@ -113,7 +130,7 @@ class Screen:
 
     def choose(self, label, option, within=None):
         (within or self.dialog).get_by_label(label, exact=True).select_option(label=option)
-        self.settle()  # A choice may bring other fields.
+        self.come_to_rest()  # A choice may bring other fields.
 
     def pixel(self, x, y, framed=WHOLE_SCENE):
         return pixel_in(self.map.bounding_box(), x, y, framed)
@@ -125,12 +142,12 @@ class Screen:
     def click(self, x, y, framed=WHOLE_SCENE, **options):
         self.uncovered()
         self.page.mouse.click(*self.pixel(x, y, framed), **options)
-        self.settle()
+        self.come_to_rest()
 
     def tap(self, x, y, framed):
         self.uncovered()
         self.page.touchscreen.tap(*self.pixel(x, y, framed))
-        self.settle()
+        self.come_to_rest()
 
     def drag(self, start, *places, framed=WHOLE_SCENE, drop=True):
         self.uncovered()

@@ -1,16 +1,16 @@
 """Tabs that one test after another uses. One that has the scripts cached opens the page in a third of the time."""
 
 from collections import defaultdict
-from urllib.parse import urljoin
+from contextlib import contextmanager
 
 from playwright.sync_api import Page
 
 from tests.page.screens import new_tab
 
-# All that a test may do with a tab that is to be used again. Nothing here outlasts `Tabs.give_back` and `Tabs.take`.
+# All that a test may do with a tab that is to be used again. Nothing here outlasts `Tabs.give_back` and `Tabs.opening`.
 _PASSING = (
     *("get_by_", "locator", "evaluate", "content", "url", "title", "screenshot", "expect_", "wait_for_"),
-    *("goto", "reload", "keyboard", "mouse", "touchscreen", "viewport_size", "_"),
+    *("goto", "reload", "keyboard", "mouse", "touchscreen", "viewport_size", "set_viewport_size", "_"),
 )
 
 
@@ -31,28 +31,28 @@ class Tabs:
     def __init__(self, browser):
         self._browser, self._idle, self._devices = browser, defaultdict(list), {}
 
-    def take(self, link, device):
-        """A tab that has stored nothing for the link's server."""
-        if idle := self._idle[repr(device)]:
-            tab = idle.pop()
-            tab.goto(urljoin(link, "/icon.svg"))
-            tab.evaluate("localStorage.clear(), sessionStorage.clear()")
-        else:
-            tab = new_tab(self._browser, **device)
-        self._devices[tab] = repr(device)
+    def take(self, device):
+        idle = self._idle[repr(device)]
+        tab = idle.pop() if idle else new_tab(self._browser, **device)
+        self._devices[tab] = repr(device), tab.viewport_size
         return tab
 
-    def watch(self, tab):
-        """From here on, the tab is the test's."""
+    @contextmanager
+    def opening(self, tab):
+        """The page that is opened within this finds nothing stored. After it, the tab is the test's."""
+        with tab.add_init_script("localStorage.clear(), sessionStorage.clear()"):
+            yield
         tab.__class__ = _Lent
 
     def give_back(self, tab):
-        device, altered = self._devices.pop(tab), getattr(tab, "_altered", True)
+        (device, size), altered = self._devices.pop(tab), getattr(tab, "_altered", True)
         tab.__class__ = Page
         if altered:
             tab.context.close()
             return
         tab.goto("about:blank")
+        if tab.viewport_size != size:
+            tab.set_viewport_size(size)
         for key in ("Shift", "Alt", "Control", "Meta", "Space"):
             tab.keyboard.up(key)
         tab.mouse.up()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.hands import Finger, Mouse, changes, come_to_rest, middle_of
+from tests.page.hands import Finger, Mouse, changes, middle_of
 from tests.page.screens import LAPTOP, PHONE, ambush, around, eventually
 
 TABLET = {**LAPTOP, "has_touch": True}
@@ -30,9 +30,9 @@ AIM = """(index) => {
     const { x, y, width, height } = reachable[index].getBoundingClientRect();
     return [x + width / 2, y + height / 2];
 }"""
-ON_SHOW = """() => [...document.querySelectorAll(
+ON_SHOW = """() => comeToRest().then(() => [...document.querySelectorAll(
     "dialog[open], .menu:popover-open, details[open], :checked, [aria-pressed=true], [aria-selected=true], .inspector"
-)].map((each) => `${each.tagName} ${each.id} ${each.getAttribute("aria-label")}`)"""
+)].map((each) => `${each.tagName} ${each.id} ${each.getAttribute("aria-label")}`))"""
 
 
 def double_every_button(hand):
@@ -61,8 +61,7 @@ def double_every_button(hand):
         at, states = page.evaluate(AIM, keys.index(last)), []
         for second in (False, True):
             hand.press(*at, second)
-            come_to_rest(screen)
-            states.append((changes(screen), page.evaluate(ON_SHOW)))
+            states.append((page.evaluate(ON_SHOW), changes(screen)))
         assert states[0] == states[1] or last[1] in REPEATING, last
 
 
@@ -133,7 +132,7 @@ def test_a_held_key_acts_once_unless_its_button_repeats(gm_page):
         gm_page.page.get_by_role("button", name=name).focus()
         for _ in range(3):
             gm_page.page.keyboard.down("Enter")
-            come_to_rest(gm_page)
+            gm_page.come_to_rest()
         gm_page.page.keyboard.up("Enter")
     assert changes(gm_page) == ["set-scene", "advance", "advance", "advance"]
 
@@ -155,7 +154,7 @@ def test_a_long_press_inspects_and_does_nothing_else(visit, server, gm, scene, s
         eventually(until)
         finger.touch("touchMove", (x + 60, y))
         finger.touch("touchEnd")
-        come_to_rest(screen)
+        screen.come_to_rest()
 
     hold((107.5, 52.5), screen.inspector.is_visible)
     hold((82.5, 27.5), screen.inspector.get_by_role("heading", name="Snikt").is_visible)

@@ -17,8 +17,7 @@ RECORD_TEXT = """{
 
 def expect_written(screen, *texts):
     """Reload the page, and wait for the map to show each text whole."""
-    screen.page.add_init_script(RECORD_TEXT)
-    screen.page.reload()
+    screen.reload_with(RECORD_TEXT)
     eventually(lambda: all(map(screen.page.evaluate("written").get, texts)))
     screen.ready()
 

@@ -4,7 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.page.hands import come_to_rest
 from tests.page.screens import PHONE, eventually
 from tests.page.test_ambush import picture
 from tests.page.test_running import open_gate
@@ -87,7 +86,7 @@ def test_hiding_with_another_ability_and_avoiding_notice(gm, scene, gm_page, sto
 
     gm.ask("set-scene", scene=scene, ruleset="pf2e")
     expect(gm_page.inspector.get_by_role("button", name="Take Cover")).to_be_visible()
-    come_to_rest(gm_page)
+    gm_page.come_to_rest()
     more(gm_page, MIRA, "Hide another way…")
     gm_page.choose("Action", "Avoid Notice")
     gm_page.press("Hide", gm_page.dialog)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.hands import Finger, changes, come_to_rest, middle_of
+from tests.page.hands import Finger, changes, middle_of
 from tests.page.screens import PHONE, around, eventually
 
 MIRA = (52.5, 27.5)
@@ -89,7 +89,7 @@ def test_a_refused_move_leaves_working_buttons(join, gm, scene, stored):
     phone.tap(*SOUTH, around(*MIRA))
     expect(phone.page.get_by_role("button", name="Move 15 ft")).to_be_visible()
     gm.ask("put", scene=scene, tokens=[{"id": "mira", "conditions": ["unconscious"]}])
-    come_to_rest(phone)
+    phone.come_to_rest()
     phone.page.get_by_role("button", name="Move").click()
     expect(phone.page.get_by_role("alert")).to_be_visible()
     expect(phone.page.get_by_role("button", name="Cancel")).to_be_hidden()
@@ -126,7 +126,7 @@ def test_no_plan_outlives(gm_page, join, gm, scene, step):
     gm_page.page.mouse.move(*gm_page.pixel(27.5, 27.5))
     gm_page.page.mouse.up()
     gm_page.page.keyboard.press("Enter")
-    come_to_rest(gm_page)
+    gm_page.come_to_rest()
     assert changes(gm_page) == []
 
 

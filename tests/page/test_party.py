@@ -265,7 +265,7 @@ def test_the_odds_name_what_may_be_found_and_are_not_given_for_foes(gm, scene, g
 
 
 def test_one_question_of_odds_is_out_at_a_time(open_hall, gm_page):
-    gm_page.page.add_init_script(
+    gm_page.reload_with(
         """const send = WebSocket.prototype.send, out = new Set();
         window.mostOut = 0;
         WebSocket.prototype.send = function (text) {
@@ -280,7 +280,6 @@ def test_one_question_of_odds_is_out_at_a_time(open_hall, gm_page):
             }
         };"""
     )
-    gm_page.page.reload()
     gm_page.ready().drag(MIRA, (82.5, 52.5), (32.5, 7.5), (102.5, 32.5), (82.5, 27.5), drop=False)
     expect(chance(gm_page, "If they sneak")).to_have_text(re.compile("^55%"))
     assert gm_page.page.evaluate("mostOut") == 1

@@ -5,7 +5,6 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.hands import come_to_rest
 from tests.page.screens import PHONE, around, eventually
 
 MIRA, BRAM, BY_THE_CORNER = (52.5, 27.5), (47.5, 27.5), (27.5, 17.5)
@@ -110,7 +109,7 @@ def test_cancelling_the_dice_cancels_the_peek(corner, gm, scene, gm_page, peek):
     gm_page.inspector.get_by_role("switch", name="Ask me for every roll").press("Enter")
     gm_page.press("Peek", gm_page.inspector)
     gm_page.press("Cancel", gm_page.dialog)
-    come_to_rest(gm_page)
+    gm_page.come_to_rest()
     assert not gm_page.dialog.is_visible() and not peek()
 
 

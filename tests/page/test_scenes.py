@@ -150,7 +150,9 @@ def damaged(start_server):
 def test_a_damaged_scene_says_why_and_can_be_left_or_deleted(damaged, visit):
     server, link = damaged
     gm_page, sam = visit(server.link), visit(link, **PHONE).ready()
-    for screen in (gm_page, sam):
+    sam.page.clock.install()
+    sam.page.reload()
+    for screen in (gm_page, sam.ready()):
         expect(screen.page.get_by_text("The scene cannot open.")).to_be_visible()
     sam.press("Search")
     expect(sam.page.get_by_text("Mira searches")).to_be_visible()
@@ -163,6 +165,7 @@ def test_a_damaged_scene_says_why_and_can_be_left_or_deleted(damaged, visit):
     gm_page.press("Delete", gm_page.dialog)
     gm_page.ready()
     assert scenes(server.connect()) == ["vault"]
+    sam.page.clock.fast_forward(10_000)
     expect(sam.page.get_by_text("cannot open")).to_be_hidden()
 
 

@@ -75,6 +75,7 @@ def test_an_invitation_follows_the_sharing_and_players_find_their_way_back(visit
     gm.press("Close", share)
     expect_link(gm, "Link", link := f"http://{host}:{server.port}/{fragment}")
     sam = visit(link, **PHONE).ready()
+    sam.page.clock.install()
 
     gm.press("Share", gm.dialog)
     gm.press("Start a tunnel…")
@@ -95,6 +96,8 @@ def test_an_invitation_follows_the_sharing_and_players_find_their_way_back(visit
     expect_link(gm, "Link", f"https://calm-owl.trycloudflare.com/{fragment}")
 
     # The tunnel's near end takes the place of its public address, which must never be visited.
+    expect(sam.page.get_by_text("Offline. Reconnecting…")).to_be_visible()
+    sam.page.clock.fast_forward(5000)
     sam.press("Enter the new address")
     sam.fill("New address", "see you there")
     sam.press("Go")
