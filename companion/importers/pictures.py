@@ -5,7 +5,6 @@ import re
 import struct
 from io import BytesIO
 
-from PIL import ExifTags
 from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
@@ -14,6 +13,7 @@ from PIL.WebPImagePlugin import WebPImageFile
 from companion.importers.naming import slug, title
 from companion.importers.result import Identity, ImportResult, summary
 from companion.importers.scale import SQUARE, squares_across
+from companion.upright import upright_size
 from protocol import limits
 from protocol.errors import Refusal, validate
 from protocol.scene import Document
@@ -27,7 +27,6 @@ _FORMATS: dict[bytes, tuple[str, type[ImageFile]]] = {
     rb"(?s)RIFF....WEBP": ("image/webp", WebPImageFile),
 }
 _END_OF_JPEG = b"\xff\xd9"
-_TURNED_ON_ITS_SIDE = (5, 6, 7, 8)
 
 
 def is_picture(data: bytes) -> bool:
@@ -50,7 +49,7 @@ def inspect(data: bytes) -> tuple[str, int, int]:
 def _measure(reader: type[ImageFile], data: bytes) -> tuple[int, int]:
     stream = BytesIO(data)
     picture = reader(stream)
-    width, height = picture.size
+    width, height = upright_size(picture)
     if max(width, height) > SIDE or width * height > PIXELS:
         limit = f"{SIDE:,} a side and {PIXELS // 10**6} million in all"
         raise Refusal("too-large", f"The picture is {width:,} by {height:,} pixels, and the limit is {limit}.")
@@ -58,8 +57,6 @@ def _measure(reader: type[ImageFile], data: bytes) -> tuple[int, int]:
         picture.verify()
     elif data.find(_END_OF_JPEG, stream.tell()) < 0:
         raise EOFError
-    elif picture.getexif().get(ExifTags.Base.Orientation) in _TURNED_ON_ITS_SIDE:
-        return height, width
     return width, height
 
 

@@ -13,7 +13,9 @@ import sys
 from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
-from PIL import ExifTags, Image
+from PIL import Image
+
+from companion.upright import upright
 
 TILE = 512
 """Pixels to a tile's side."""
@@ -22,15 +24,6 @@ HEAD = struct.Struct("<II")
 
 _BACKDROP = (11, 13, 18)
 """The page's own, which shows through a picture's transparent parts."""
-_TO_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
 
 
 class Place(NamedTuple):
@@ -69,7 +62,7 @@ class Layout(NamedTuple):
 
 
 def write_tiles(data: bytes, out: BinaryIO) -> None:
-    picture = _upright(data)
+    picture = upright(Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP")))
     layout = Layout(*picture.size)
     out.write(HEAD.pack(*layout))
     for _ in range(layout.levels):
@@ -80,20 +73,6 @@ def write_tiles(data: bytes, out: BinaryIO) -> None:
             out.writelines(band.crop((left, 0, left + TILE, TILE)).tobytes() for left in range(0, width, TILE))
             half.paste(band.reduce(2), (0, top // 2))
         picture = half
-
-
-def _upright(data: bytes) -> Image.Image:
-    """Turned just as a browser turns it, or the GM's walls would lie over other rooms than the ones that are cut.
-
-    Browsers heed only EXIF that comes before the pixels, and none in a WebP. Pillow's own turning heeds more.
-    """
-    picture, exif = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP")), Image.Exif()
-    try:
-        exif.load(b"" if picture.format == "WEBP" else picture.info.get("exif", b""))
-        turn = _TO_UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))
-    except (SyntaxError, ValueError, LookupError, TypeError, struct.error):
-        turn = None
-    return picture if turn is None else picture.transpose(turn)
 
 
 def _opaque(band: Image.Image) -> Image.Image:

@@ -16,6 +16,7 @@ from companion.client import Client, Refusal
 from companion.geometry.ground import Ground
 from companion.geometry.masks import pixels_within
 from companion.geometry.shapes import polygon
+from companion.importers.pictures import inspect
 from tests.server.games import b64, new_game, png, step, unique, upload, uvtt
 
 WIDTH, HEIGHT = 1303, 651
@@ -177,6 +178,7 @@ def turned(format, orientation):
     ("art", "size", "north_west", "south_west"),
     [
         (turned("JPEG", 6), (32, 64), BLUE, WHITE),  # A quarter turn clockwise.
+        (turned("PNG", 6), (32, 64), BLUE, WHITE),
         (turned("PNG", 2), (64, 32), GREEN, WHITE),  # Mirrored.
         (turned("WEBP", 6), (64, 32), RED, BLUE),  # Browsers leave these as they are.
         (encoded(quarters(), exif=TORN_EXIF), (64, 32), RED, BLUE),
@@ -191,12 +193,13 @@ def turned(format, orientation):
         (encoded(Image.new("I;16", (64, 32), 0x8080), transparency=0x8080), (64, 32), (11, 13, 18), (11, 13, 18)),
         (encoded(Image.new("I;16", (64, 32), 0x8080), transparency=0x80), (64, 32), (128,) * 3, (128,) * 3),
     ],
-    ids=["turned", "mirrored", "webp", "torn-exif", "cmyk", "palette", "deep-grey", "deep-clear", "deep-opaque"],
+    ids=["turned", "png", "mirrored", "webp", "torn-exif", "cmyk", "palette", "deep-grey", "deep-clear", "deep-opaque"],
 )
 def test_each_kind_of_picture_is_cut_as_a_browser_shows_it(gm, get, art, size, north_west, south_west):
     scene, key = with_art(gm, art)
     layout, (width, height) = get(scene, key).json(), size
     assert (layout["width"], layout["height"], layout["levels"]) == (*size, 1)
+    assert inspect(art)[1:] == size
     tile = Image.open(BytesIO(get(scene, key, (0, 0, 0)).content))
     assert tile.getpixel((width // 4, height // 4)) == pytest.approx((*north_west, 255), abs=16)
     assert tile.getpixel((width // 4, height * 3 // 4)) == pytest.approx((*south_west, 255), abs=16)
