@@ -86,13 +86,18 @@ class Commits:
                 if isinstance(transaction, Call):
                     if failure:
                         transaction.answer(refused(failure))
-                    queue.add(transaction.connection, transaction.reply)
+                    self._reply(transaction)
             queue.deliver()
             if not turns.job:
                 self.chores.catch_up()
         finally:
             turns.trying = trying
         return failure
+
+    def _reply(self, call: Call) -> None:
+        if call.reply:
+            self.followers.queue.add(call.connection, call.reply)
+            call.reply = b""
 
     def _save(self, transactions: list[Transaction]) -> Refusal | None:
         if not (writes := [write for transaction in transactions for write in transaction.writes]):
@@ -137,6 +142,8 @@ class Commits:
                     guarded(self._remove_seat, name)
                 case QueueWebhookMessage():
                     self._turns.runtime.webhooks_queued()
+        if isinstance(transaction, Call) and transaction.connection.dismissal:
+            self._reply(transaction)  # It may hold the sender's new key, and any slow part below lets that be hung up.
         for feed, events in updates.items():
             guarded(feed.publish, events, followers.queue)
         if transaction.reopened:

@@ -507,3 +507,14 @@ async def test_a_scene_that_is_deleted_while_another_loads_is_left_out_of_a_jour
     await tables.gm.do("delete-scene", scene="small")
     gate.open()
     assert (await slow)["ok"] and "cannot open" not in caplog.text
+
+
+async def test_a_seat_that_replaces_its_own_key_has_the_new_one_before_it_is_hung_up(tables, monkeypatch):
+    monkeypatch.setattr("companion.server.turns._BULKY", 0)  # So that telling the GM of it lets other commits in.
+    deputy = tables.join((await tables.gm.do("create-seat", name="deputy", role="gm"))["key"])
+    await tables.gm.do("subscribe", scene="large")
+    hung_up_after = []
+    deputy.hang_up = lambda code, reason: hung_up_after.append(list(deputy.frames))
+    rekey = {"type": "set-seat", "name": "deputy", "new_key": True, "role": "player", "scene": "large"}
+    result = await asyncio.wait_for(deputy.post(rekey | {"tokens": ["mira"]}), PATIENCE)
+    assert result in hung_up_after[0] and tables.join(result["data"]["key"]).welcome
