@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakSet
 
 from companion.engine import Stretch
 from companion.server.campaign import Campaign
@@ -34,8 +35,6 @@ class _Run:
     later: Later
     due: float
     stretch: Stretch = field(default_factory=Stretch)
-    failed: bool = False
-    """Time passes no more, but the disk may not yet have let the clock be switched off."""
 
 
 class Clocks:
@@ -47,6 +46,8 @@ class Clocks:
     def __init__(self, campaign: Campaign, commit: Callable[[], object], perform: Perform) -> None:
         self._campaign, self._turns, self._commit, self._perform = campaign, campaign.turns, commit, perform
         self._runs: dict[HostedScene, _Run] = {}
+        self._stopping: WeakSet[HostedScene] = WeakSet()
+        """Time passes no more in these, but a full disk or a fault has kept their clocks from being switched off."""
 
     def stop_all(self) -> None:
         """For a server that has just started: time stands still until the GM says otherwise."""
@@ -66,6 +67,7 @@ class Clocks:
         """Call it after each commit that may have switched the scene's clock on or off."""
         if not scene.summary.running:
             self._runs.pop(scene, None)
+            self._stopping.discard(scene)
         elif scene not in self._runs:
             run = self._runs[scene] = _Run(scene, later, self._campaign.clock() + 1)
             self._set_timer(run, 1)
@@ -86,7 +88,7 @@ class Clocks:
         self._turns.claim(scene.id)
         if self._runs.get(scene) is not run:
             return
-        if not self._campaign.still_has(scene):
+        if not self._campaign.still_has(scene) or (scene.fault and scene in self._stopping):
             del self._runs[scene]
             return
         if any(feed.followers for feed in scene.feeds.values()):
@@ -94,9 +96,9 @@ class Clocks:
         is_attended = clock() < scene.used + UNATTENDED
         if not self._turns.is_held(changes_to(scene.id)):
             with scene.upkeep():
-                if is_attended and not run.failed:
+                if is_attended and scene not in self._stopping:
                     self._tick(run)
-                if run.failed or not is_attended:
+                if scene in self._stopping or not is_attended:
                     self._switch_off(scene)
         now = clock()
         run.due = run.due + 1 if 0.5 < run.due + 1 - now < 1.5 else now + 1
@@ -109,12 +111,14 @@ class Clocks:
         except Away:
             pass  # This second is lost, like a late one. The database will be back.
         except Exception as error:
-            run.failed = True
+            self._stopping.add(run.scene)
             report_failure(self._perform, run.scene.id, error)
 
     def _switch_off(self, scene: HostedScene) -> bool:
         with suppress(Exception):  # The log has the cause, from the commit or from the tick that failed.
             self._perform(lambda transaction: transaction.apply(SetScene(scene=scene.id, running=False)))
+        if scene.summary.running:
+            self._stopping.add(scene)
         return not scene.summary.running
 
 

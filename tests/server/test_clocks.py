@@ -1,5 +1,7 @@
 """The running clock. The guard walks 5 ft a second, out of Mira's sight."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from companion.engine import dispatch
@@ -162,3 +164,17 @@ def test_on_a_full_disk_the_gm_is_told_once_and_it_does_not_start_again(bench, r
     bench.disk_works(True)
     bench.wait(5)
     assert (status(bench, game), place(bench.gm, game, "ogre")) == ((2, False), 70)
+
+
+def test_a_clock_that_a_restart_could_not_switch_off_does_not_start_again(bench, running, monkeypatch):
+    game, _ = running
+    bench.wait(2)
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(type(bench.store), "commit", Mock(side_effect=OSError("No space left on device")))
+        bench.reopen()
+    bench.gm.ask("subscribe", scene=game)
+    bench.wait(5)
+    assert (status(bench, game), place(bench.gm, game, "ogre")) == ((2, False), 70)
+    bench.gm.ask("set-scene", scene=game, running=True)
+    bench.wait(2)
+    assert status(bench, game) == (4, True)
