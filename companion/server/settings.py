@@ -3,6 +3,7 @@
 import ssl
 from contextlib import suppress
 from ipaddress import ip_address
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated
 
@@ -59,7 +60,9 @@ def read_settings(path: Path) -> Settings:
     except Refusal as error:
         raise Refusal("invalid", f"{path}: {error}") from None
     if tls := settings.tls:
-        tls = Tls(certificate=path.parent / tls.certificate.expanduser(), key=path.parent / tls.key.expanduser())
+        # Unlike Path's, this leaves the name of an unknown user as it is, to be reported as a missing file.
+        certificate, key = (path.parent / expanduser(each) for each in (tls.certificate, tls.key))  # noqa: PTH111
+        tls = Tls(certificate=certificate, key=key)
     return settings.model_copy(update={"tls": tls})
 
 
