@@ -2,10 +2,12 @@
 
 from typing import cast
 
+from pydantic import ValidationError
+
 from protocol import campaign, commands, foundry, log, queries, session, sharing
 from protocol.base import Json
 from protocol.commands import Command, SceneCommand, type_of
-from protocol.errors import Refusal, nearest, validate
+from protocol.errors import Refusal, nearest, refusal_for
 
 _MODELS: list[type[Command]] = [
     model for module in (session, sharing, campaign, log, commands, queries, foundry) for model in module.COMMANDS
@@ -20,7 +22,10 @@ def parse_command(message: object) -> Command:
     if kind not in COMMANDS:
         hint = f" Did you mean '{close}'?" if (close := nearest(kind, COMMANDS)) else ""
         raise Refusal("invalid", f"No command {kind[:60]!r}.{hint}")
-    return validate(COMMANDS[kind], message)
+    try:
+        return COMMANDS[kind].model_validate(message)
+    except ValidationError as error:
+        raise refusal_for(error) from None
 
 
 def parse_change(message: Json, scene: str) -> SceneCommand:

@@ -5,8 +5,8 @@ import os
 import subprocess
 import sys
 
-_PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-_PROCESSES.set_forkserver_preload(["tests.forking.preload"])
+PROCESSES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+PROCESSES.set_forkserver_preload(["tests.forking.preload"])
 
 
 class Forked:
@@ -16,7 +16,7 @@ class Forked:
     """
 
     def __init__(self, args, env, stdout, stderr):
-        self._process = _PROCESSES.Process(target=_run, args=(args, env, stdout, stderr), daemon=True)
+        self._process = PROCESSES.Process(target=_run, args=(args, env, stdout, stderr), daemon=True)
         self._process.start()
         self.pid, self.terminate, self.kill = self._process.pid, self._process.terminate, self._process.kill
 

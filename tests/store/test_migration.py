@@ -20,7 +20,7 @@ from companion.store.format1 import convert_scene
 from companion.store.interface import pack
 from companion.store.pictures import read_picture
 from protocol.errors import Refusal
-from tests.forking import _PROCESSES
+from tests.forking import PROCESSES
 from tests.server import disks
 from tests.server.games import png
 from tests.server.test_files import asset_of
@@ -161,7 +161,7 @@ def test_a_migration_may_be_killed_at_any_step(old, tmp_path):
     before, formats = old.read_bytes(), []
     for step in range(4, 99):
         file = shutil.copytree(old.parent, tmp_path / str(step)) / DATABASE
-        (process := _PROCESSES.Process(target=open_and_die, args=(file, step))).start()
+        (process := PROCESSES.Process(target=open_and_die, args=(file, step))).start()
         process.join()
         if (status := process.exitcode) == 0:
             break
