@@ -84,3 +84,20 @@ def test_a_click_selects_the_smallest_zone_and_a_drag_still_pans(gm, scene, gm_p
     gm_page.click(SNIKT[0], SNIKT[1] + 10)
     expect(gm_page.inspector.get_by_role("heading", name="Snikt")).to_be_visible()
     assert stored("zones")["all"]["polygon"] == everywhere
+
+
+def test_one_creature_or_several_are_given_a_light_to_carry(gm_page, stored):
+    def lit():
+        return {id for id, token in stored("tokens").items() if token.get("light")}
+
+    gm_page.click(*SNIKT)
+    gm_page.inspector.locator("summary", has_text="Light").click()
+    gm_page.choose("Carries", "Torch", gm_page.inspector)
+    assert lit() == {"snikt"}
+    gm_page.page.keyboard.down("Shift")
+    gm_page.click(*VEXIL)
+    gm_page.inspector.locator("summary", has_text="Light").evaluate("summary => summary.parentNode.open = true")
+    gm_page.choose("Carries", "Torch", gm_page.inspector)
+    assert lit() == {"snikt", "vexil"}
+    gm_page.choose("Carries", "No light", gm_page.inspector)
+    assert not lit()

@@ -5,15 +5,15 @@ import { isLit, tokenOf } from "../../things.js";
 import { button, fold, hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainWords } from "../../ui/faults.js";
-import { choice, choices, fields, number, text, toggle, words } from "../../ui/fields.js";
+import { fields, number, text, toggle, words } from "../../ui/fields.js";
 import { choosePicture } from "../dialogs/import.js";
 import { rollUpToken } from "../dialogs/roll-up.js";
-import { LIGHTS, patchFor, presetOf } from "../presets.js";
 import { bodyFields, senseFields, statFields } from "../roster/fields.js";
 import { replaceFiguresButton } from "../roster/figures.js";
 import { durationField } from "../time/effects.js";
 import { COVER, glowFields } from "./fixtures.js";
 import { foesFold } from "./guards.js";
+import { carriesChoice, conditionsField } from "./shared.js";
 import { sheetView } from "./sheet.js";
 import { specialSenses } from "./special-senses.js";
 
@@ -42,25 +42,21 @@ const sheets = new LatestAnswer();
 export function creatureDetails(gm, token) {
   const { id, conditions = [], light } = token;
   const put = (/** @type {Json} */ patch) => gm.put("tokens", id, patch);
-  const offered = [...new Set([...gm.conditions, ...conditions])].sort();
   const sheet = sheets.to([gm.version, id], async () => ({
     ...(await gm.send("sheet", { token: id })),
     token: id,
   }));
-  const carried = choice("carried", "Carries", Object.keys(LIGHTS), { blank: "No light", wide: true });
   const setPicture = () => choosePicture(gm, (image) => put({ image }));
   return h(
     "div",
     null,
     fold("Conditions", [
-      fields([choices("conditions", "In force", offered)], token, put),
+      fields([conditionsField(gm, [token])], token, put),
       conditions.map((condition) => durationField(gm, `${plainWords(condition)} lasts`, id, condition)),
       fields([{ ...COVER, label: "Cover until it moves", wide: true }], token, put),
     ]),
     fold("Light", [
-      fields([carried], { carried: light && (presetOf(LIGHTS, light) ?? "Custom") }, ({ carried }) =>
-        put({ light: carried && patchFor(LIGHTS, carried) }),
-      ),
+      carriesChoice([token], ([patch]) => put(patch)),
       light && fields([...glowFields, ...gm.systemFields("lights")], light, (patch) => put({ light: patch })),
       isLit(token) && durationField(gm, "Burns", id),
     ]),

@@ -1,12 +1,11 @@
 /** The settings that several creatures share, or that things of different kinds do. */
 
 import { fold } from "../../ui/controls.js";
-import { choice, choices, sharedFields } from "../../ui/fields.js";
-import { LIGHTS, patchFor, presetOf } from "../presets.js";
+import { sharedFields } from "../../ui/fields.js";
 import { bodyFields, senseFields, statFields } from "../roster/fields.js";
 import { IDENTITY, POSTURE } from "./creature.js";
 import { COVER, fixtureFields, TAGS } from "./fixtures.js";
-import { CONCEALMENT, NOTICE, putEach } from "./shared.js";
+import { CONCEALMENT, carriesChoice, conditionsField, NOTICE, putEach } from "./shared.js";
 
 /** @import {Item, Token} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
@@ -14,23 +13,12 @@ import { CONCEALMENT, NOTICE, putEach } from "./shared.js";
 /** @param {GmState} gm @param {Token[]} tokens */
 export function creaturesDetails(gm, tokens) {
   const put = putEach(gm, gm.selected);
-  const offered = [...new Set([...gm.conditions, ...tokens.flatMap(({ conditions }) => conditions ?? [])])].sort();
-  const carried = choice("carried", "Carries", Object.keys(LIGHTS), { blank: "No light", wide: true });
-  const lights = tokens.map(({ light }) => ({ carried: light && (presetOf(LIGHTS, light) ?? "Custom") }));
-  const conditions = [
-    choices("conditions", "In force", offered),
-    { ...COVER, label: "Cover until they move", wide: true },
-  ];
+  const conditions = [conditionsField(gm, tokens), { ...COVER, label: "Cover until they move", wide: true }];
   const identity = [...IDENTITY.filter(({ key }) => key !== "name"), ...gm.systemFields("tokens")];
   return [
     fold("Group and label", sharedFields(identity, tokens, put)),
     fold("Conditions", sharedFields(conditions, tokens, put)),
-    fold(
-      "Light",
-      sharedFields([carried], lights, (patches) =>
-        put(patches.map((patch) => ({ light: patch.carried && patchFor(LIGHTS, patch.carried) }))),
-      ),
-    ),
+    fold("Light", carriesChoice(tokens, put)),
     fold("Stats", sharedFields(statFields(gm.system), tokens, put)),
     fold("Senses", sharedFields(senseFields(gm.system), tokens, put)),
     fold("Size and height", sharedFields([...bodyFields(tokens[0]), ...POSTURE], tokens, put)),

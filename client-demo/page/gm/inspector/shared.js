@@ -2,10 +2,10 @@
 
 import { groupOf, partyOf } from "../../things.js";
 import { button } from "../../ui/controls.js";
-import { choice, number, sharedFields } from "../../ui/fields.js";
-import { patchFor, presetOf } from "../presets.js";
+import { choice, choices, number, sharedFields } from "../../ui/fields.js";
+import { LIGHTS, patchFor, presetOf } from "../presets.js";
 
-/** @import {Item, Json} from "../../types.js" */
+/** @import {Item, Json, Token} from "../../types.js" */
 /** @import {Presets} from "../presets.js" */
 /** @import {GmState} from "../state.js" */
 /** @typedef {(patches: Json[]) => unknown} PutEach */
@@ -34,6 +34,21 @@ export function presetChoice(presets, things, put) {
     things.map((thing) => ({ preset: presetOf(presets, thing) })),
     ([{ preset }]) => preset && put(things.map(() => patchFor(presets, preset))),
   );
+}
+
+/** The light that each carries. @param {Token[]} tokens @param {PutEach} put */
+export function carriesChoice(tokens, put) {
+  return sharedFields(
+    [choice("carried", "Carries", Object.keys(LIGHTS), { blank: "No light", wide: true })],
+    tokens.map(({ light }) => ({ carried: light && (presetOf(LIGHTS, light) ?? "Custom") })),
+    (patches) => put(patches.map(({ carried }) => ({ light: carried && patchFor(LIGHTS, carried) }))),
+  );
+}
+
+/** The conditions in force, of those that the rules name or that any of them has. @param {GmState} gm @param {Token[]} tokens */
+export function conditionsField(gm, tokens) {
+  const offered = new Set([...gm.conditions, ...tokens.flatMap(({ conditions }) => conditions ?? [])]);
+  return choices("conditions", "In force", [...offered].sort());
 }
 
 /** @param {GmState} gm @param {{id: string}[]} things */
