@@ -57,3 +57,10 @@ def test_a_tiny_creature_keeps_its_name_and_a_label_at_the_edge_is_whole(gm, sce
     gm.ask("put", scene=scene, tokens=[rat])
     expect_written(gm_page, "Rat", "Ra")
     expect_written(join("mira"), "A very long-tailed rat")
+
+
+def test_a_long_name_is_not_cut_through_a_letter(gm, scene, gm_page):
+    zone = {"id": "threshold", "name": "x" * 26 + "🕯🕯🕯", "polygon": [[5, 5], [55, 5], [55, 20], [5, 20]]}
+    gm.ask("set-scene", scene=scene, width=60, height=40)
+    gm.ask("put", scene=scene, zones=[zone])
+    expect_written(gm_page, "x" * 26 + "🕯…")

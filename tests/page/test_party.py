@@ -3,6 +3,7 @@
 The hall is dark. Mira, Bram and Wren stand in file in its west room, and a sentry with darkvision is in the east room.
 """
 
+import math
 import re
 
 import pytest
@@ -334,3 +335,51 @@ def test_take_cover_and_create_a_diversion(pathfinder, gm, scene, gm_page, store
     gm_page.inspector.get_by_label("Total rolled at the table").fill("35")
     gm_page.press("Create a Diversion")
     eventually(lambda: gm.ask("explain", scene=scene, observer="hob", subject="mira")["level"] == "located")
+
+
+def test_a_crowded_strip_leaves_room_for_each_name(gm, scene, gm_page, strip):
+    names = ["Wilhelmina", "Thorgrim", "Oskar"]
+    more = [{"id": name, "name": name, "at": [7.5, 7.5 + 5 * i], "group": "party"} for i, name in enumerate(names)]
+    gm.ask("put", scene=scene, tokens=[*more, {"id": "mira", "name": "Mirabelle"}])
+    gm.ask("put", scene=scene, tokens=[{"id": id, "hide": 24} for id in ["mira", "bram", "wren", *names]])
+    expect(strip.locator(".stealth")).to_have_count(6)
+    for width in (1280, 1440, 1600, 1920):
+        gm_page.page.set_viewport_size({"width": width, "height": 720})
+        gm_page.settle()
+        widths = strip.locator(".name").evaluate_all("all => all.map(name => [name.clientWidth, name.scrollWidth])")
+        assert all(shown >= min(whole, 45) for shown, whole in widths), width
+
+
+NOTE_LABELS = """() => {
+    const { roundRect, fillText } = CanvasRenderingContext2D.prototype;
+    let box;
+    window.labels = {};
+    CanvasRenderingContext2D.prototype.roundRect = function (x, y, width, height, ...more) {
+        const [{ e, f }, { left, top }] = [this.getTransform(), this.canvas.getBoundingClientRect()];
+        box = [left + e + x, top + f + y, width, height];
+        roundRect.call(this, x, y, width, height, ...more);
+    };
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        if (box) labels[text] = box;
+        box = undefined;
+        fillText.call(this, text, ...place);
+    };
+}"""
+
+
+@pytest.mark.parametrize("rows", [[22.5], [22.5, 32.5]], ids=["above", "both sides"])
+def test_the_labels_of_the_odds_cover_no_token(open_hall, gm, scene, gm_page, rows):
+    places = [(x, y) for x in (57.5, 62.5, 77.5, 82.5) for y in rows]
+    statues = [{"id": f"statue{i}", "at": at, "bystander": True} for i, at in enumerate(places)]
+    gm.ask("put", scene=scene, tokens=statues)
+    gm_page.page.evaluate(NOTE_LABELS)
+    gm_page.drag(MIRA, (82.5, 27.5), drop=False)
+    expect(chance(gm_page, "If they sneak")).to_have_text(re.compile("^55%"))
+    gm_page.come_to_rest()
+    labels = gm_page.page.evaluate("labels")
+    radius = gm_page.pixel(2.2, 0)[0] - gm_page.pixel(0, 0)[0]
+    centres = [gm_page.pixel(*at) for at in [*places, (82.5, 27.5)]]
+    for text in ("0% unnoticed", "55% if they sneak", "60 ft", "Noticed here"):
+        left, top, width, height = labels[text]
+        gaps = [math.hypot(max(left - x, 0, x - left - width), max(top - y, 0, y - top - height)) for x, y in centres]
+        assert min(gaps) >= radius, text

@@ -1,6 +1,6 @@
 /** Writes labels beside tokens, where they cover no token, no badge and no other label. */
 
-import { keptWithin } from "./pen.js";
+import { cutTo, keptWithin } from "./pen.js";
 
 /** @import {Box, Pen} from "./pen.js" */
 /** @import {Point} from "../types.js" */
@@ -14,21 +14,18 @@ import { keptWithin } from "./pen.js";
  * @property {string} [colour]
  */
 
+/** @typedef {{text: string, size: number, colour: string}} Line */
+
 /** Pixels between a token and its label, where its badges and rings go. */
 const GAP = 7;
+/** How much further out a note may go, in pixels. */
+const FURTHER = [0, 20, 40, 60, 80];
 const LENGTHS = [24, 12, 6];
-const letters = new Intl.Segmenter();
 
 /** A name, and ever shorter forms of it. Each keeps what tells "Goblin 2" from "Goblin 3". @param {string} name @param {string} [note] */
 export function shortenings(name, note = "") {
   const [, stem = name, number = ""] = name.match(/^(.+?)( \d+)$/) ?? [];
-  const parts = [...letters.segment(stem)].map(({ segment }) => segment);
-  const cut = (/** @type {number} */ length) => {
-    if (parts.length <= length) return stem;
-    const start = parts.slice(0, length - 1).join("");
-    return `${start.trimEnd()}…`;
-  };
-  const forms = LENGTHS.map((length) => cut(length) + number);
+  const forms = LENGTHS.map((length) => cutTo(length, stem) + number);
   return [...new Set([...forms.slice(0, 2).map((form) => form + note), ...forms])];
 }
 
@@ -37,31 +34,64 @@ export function shortenings(name, note = "") {
  * @param {Pen} pen @param {Label[]} labels @param {Box[]} beneath What is taken on the layer below.
  */
 export function drawLabels(pen, labels, beneath) {
-  const { camera } = pen;
   for (const { at, radius, texts, size, colour } of labels) {
-    const [x, y] = camera.toScreen(at);
+    const [x, y] = pen.camera.toScreen(at);
     const halfHeight = size / 2 + 3;
     for (const text of texts) {
       const halfWidth = pen.labelWidth(text, size) / 2;
-      const reach = { x, y, halfWidth: 2 * halfWidth, halfHeight: 2 * halfHeight, round: radius + 2 * GAP };
-      const near = [pen.taken, beneath].flatMap((taken) => taken.filter((other) => touches(reach, other)));
-      const box = placesAround(radius + GAP, halfWidth, halfHeight)
-        .map(([dx, dy]) => ({
-          x: keptWithin(x + dx, halfWidth, camera.width),
-          y: y + dy,
-          halfWidth,
-          halfHeight,
-          round: 0,
-        }))
-        .find(
-          (each) =>
-            each.y === keptWithin(each.y, halfHeight, camera.height) && !near.some((other) => touches(each, other)),
-        );
+      const box = firstFree(
+        pen,
+        [x, y],
+        placesAround(radius + GAP, halfWidth, halfHeight),
+        [halfWidth, halfHeight],
+        beneath,
+      );
       if (!box) continue;
       pen.label(text, at, [box.x - x, box.y - y], size, colour);
       break;
     }
   }
+}
+
+/**
+ * Lines that must be shown, one over another. They go further out if there is no room beside the place, and failing
+ * that over whatever is there.
+ * @param {Pen} pen @param {Line[]} lines @param {Point} at @param {number} radius Of what is there, in pixels.
+ * @param {"above" | "below"} side Where it is best.
+ */
+export function drawNote(pen, lines, at, radius, side) {
+  const { camera } = pen;
+  if (!camera.shows(at, radius)) return;
+  const [x, y] = camera.toScreen(at);
+  const halfWidth = Math.max(...lines.map(({ text, size }) => pen.labelWidth(text, size))) / 2;
+  const halfHeight = lines.reduce((sum, { size }) => sum + size / 2 + 3, 0);
+  const places = FURTHER.flatMap((more) => placesAround(radius + GAP + more, halfWidth, halfHeight)).map(
+    ([dx, dy]) => /** @type {Point} */ ([dx, side === "above" ? -dy : dy]),
+  );
+  const box = firstFree(pen, [x, y], places, [halfWidth, halfHeight]) ?? {
+    x: keptWithin(x, halfWidth, camera.width),
+    y: keptWithin(y + places[0][1], halfHeight, camera.height),
+  };
+  let top = box.y - halfHeight;
+  for (const { text, size, colour } of lines) {
+    pen.label(text, at, [box.x - x, top + size / 2 + 3 - y], size, colour);
+    top += size + 6;
+  }
+}
+
+/**
+ * The first box at one of these places that is on screen and clear of all that is taken.
+ * @param {Pen} pen @param {Point} pixel @param {Point[]} places From that pixel. @param {Point} halves @param {Box[]} [beneath]
+ */
+function firstFree({ camera, taken }, [x, y], places, [halfWidth, halfHeight], beneath = []) {
+  const [across, down] = [0, 1].map((axis) => Math.max(...places.map((place) => Math.abs(place[axis]))));
+  const reach = { x, y, halfWidth: across + 2 * halfWidth, halfHeight: down + halfHeight, round: 0 };
+  const near = [taken, beneath].flatMap((boxes) => boxes.filter((other) => touches(reach, other)));
+  return places
+    .map(([dx, dy]) => ({ x: keptWithin(x + dx, halfWidth, camera.width), y: y + dy, halfWidth, halfHeight, round: 0 }))
+    .find(
+      (box) => box.y === keptWithin(box.y, halfHeight, camera.height) && !near.some((other) => touches(box, other)),
+    );
 }
 
 /** Each is right against its own token, so that it is not taken for a neighbour's. @param {number} out @param {number} halfWidth @param {number} halfHeight @returns {Point[]} */

@@ -29,6 +29,17 @@ const FONT = "Inter, system-ui, sans-serif";
 /** @param {number} centre @param {number} half @param {number} room */
 export const keptWithin = (centre, half, room) => Math.max(half, Math.min(room - half, centre));
 
+const segmenter = new Intl.Segmenter();
+
+/** At most this many letters, the last being "…" if any are left out. @param {number} length @param {string} text */
+export function cutTo(length, text) {
+  if (text.length <= length) return text;
+  const letters = [...segmenter.segment(text)].map(({ segment }) => segment);
+  if (letters.length <= length) return text;
+  const start = letters.slice(0, length - 1).join("");
+  return `${start.trimEnd()}…`;
+}
+
 export class Pen {
   canvas = document.createElement("canvas");
   context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
@@ -144,7 +155,7 @@ export class Pen {
    */
   text(text, point, { size = 11, colour = COLOURS.text, down = 0, right, backdrop = false }) {
     const { camera } = this;
-    const shown = text.length > 28 ? `${text.slice(0, 27)}…` : text;
+    const shown = cutTo(28, text);
     const width = this.labelWidth(shown, size);
     const [x, y] = camera.toScreen(point);
     let across = right == null ? 0 : right + width / 2;

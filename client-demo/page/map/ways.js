@@ -5,6 +5,7 @@ import { waitBriefly } from "../ui/waiting.js";
 import { badgeRadius } from "./fixtures.js";
 import { crossing, distance, middle, pathLength, toward } from "./geometry.js";
 import { Grid } from "./grid.js";
+import { drawNote } from "./labels.js";
 import { COLOURS } from "./pen.js";
 import { tokenRadius } from "./tokens.js";
 import { firstShutDoor, stopsFeet } from "./walls.js";
@@ -190,13 +191,11 @@ function drawLine(pen, { token, path, teleport, refusal, jumpFrom, leads }) {
 /** @param {Pen} pen @param {Way} way @param {{text: string, colour: string}[]} [verdicts] */
 function drawLabel(pen, way, verdicts = []) {
   const end = way.path.at(-1);
-  const down = -tokenRadius(way.token, pen.camera.zoom) - 14;
-  const colour = way.jumpFrom ? COLOURS.gold : COLOURS.text;
-  if (end) pen.text(labelOf(way), end, { size: 12, colour, down, backdrop: true });
-  for (const [i, { text, colour }] of verdicts.entries()) {
-    const above = 19 * (verdicts.length - i);
-    if (end) pen.text(text, end, { size: i ? 12 : 15, colour, down: down - above, backdrop: true });
-  }
+  const lines = [
+    ...verdicts.map((verdict, i) => ({ ...verdict, size: i ? 12 : 15 })),
+    { text: labelOf(way), size: 12, colour: way.jumpFrom ? COLOURS.gold : COLOURS.text },
+  ];
+  if (end) drawNote(pen, lines, end, tokenRadius(way.token, pen.camera.zoom), "above");
   if (!way.byDoors) return;
   const { door } = way.byDoors;
   const style = { colour: COLOURS.foe, right: badgeRadius(pen.camera.zoom) + 10, backdrop: true };

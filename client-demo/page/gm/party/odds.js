@@ -7,7 +7,7 @@ import { hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainMessage } from "../../ui/faults.js";
 import { icon } from "../../ui/icons.js";
-import { drawRisks, percent, stretchesOf, toneOf, verdictOf } from "./risks.js";
+import { drawRisks, labelRisks, percent, stretchesOf, toneOf, verdictOf } from "./risks.js";
 
 /** @import {Chances} from "../../../client/protocol.js" */
 /** @import {Pen} from "../../map/pen.js" */
@@ -72,12 +72,20 @@ export class OddsOverlay {
     return this.#answer.value?.asked === this.#asked;
   }
 
-  /** While a newer answer is awaited, the last one stays, faintly. @param {Pen} pen @param {boolean} wayIsCurrent */
-  draw(pen, wayIsCurrent) {
+  /**
+   * While a newer answer is awaited, the last one stays, faintly.
+   * @param {Pen} pen @param {boolean} wayIsCurrent @param {() => void} between Draws over the lines and under their labels.
+   */
+  draw(pen, wayIsCurrent, between) {
     const { value } = this.#answer;
-    if (!value) return;
-    pen.context.globalAlpha = this.#fitsWalk && wayIsCurrent ? 1 : 0.45;
+    if (!value) return between();
+    const alpha = this.#fitsWalk && wayIsCurrent ? 1 : 0.45;
+    pen.context.globalAlpha = alpha;
     drawRisks(pen, this.gm.scene, value.now, value.sneaking);
+    pen.context.globalAlpha = 1;
+    between();
+    pen.context.globalAlpha = alpha;
+    labelRisks(pen, this.gm.scene, value.now);
     pen.context.globalAlpha = 1;
   }
 

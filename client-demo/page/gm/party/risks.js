@@ -1,6 +1,7 @@
 /** Where the risk of a walk lies, drawn along its route, with who may notice and what may be found. */
 
 import { distance, toward } from "../../map/geometry.js";
+import { drawNote } from "../../map/labels.js";
 import { COLOURS } from "../../map/pen.js";
 import { centreOf } from "../../map/pick.js";
 import { tokenRadius } from "../../map/tokens.js";
@@ -67,14 +68,18 @@ export function drawRisks(pen, scene, now, sneaking) {
     pen.stroke(line, colour, kind === "risky" ? 9 : 3.5, kind === "lost" ? [2, 7] : []);
   }
   drawWatchers(pen, scene, [...risks, ...ifSneaking]);
+}
+
+/** Mark each risk and each find, with its chance. @param {Pen} pen @param {Scene} scene @param {Chances} now */
+export function labelRisks(pen, scene, now) {
   /** @type {Point[]} */
   const labelled = [];
-  for (const { at, risk, colour } of risks) {
+  for (const { at, risk, colour } of risksOf(now)) {
     if (labelled.some((other) => distance(at, other) * pen.camera.zoom < LABEL_PIXELS)) continue;
     labelled.push(at);
     pen.badge("eye", at, 10, colour);
     const words = risk > 1 - NOTHING ? "Noticed here" : `${percent(risk)} risk`;
-    pen.text(words, at, { size: 12, colour, down: 26, backdrop: true });
+    drawNote(pen, [{ text: words, size: 12, colour }], at, 10, "below");
   }
   for (const [id, chance] of Object.entries(now.finds)) drawFind(pen, scene, id, chance);
 }
@@ -118,9 +123,6 @@ function drawFind(pen, scene, id, chance) {
   if (!item) return;
   const radius = item.kind === "tokens" ? tokenRadius(item.thing, pen.camera.zoom) + 11 : 16;
   pen.disc(centreOf(item), radius, { edge: COLOURS.secret, width: 2, dash: [4, 4] });
-  pen.text(`${percent(chance)} to find`, centreOf(item), {
-    colour: COLOURS.secret,
-    down: -radius - 11,
-    backdrop: true,
-  });
+  const line = { text: `${percent(chance)} to find`, size: 11, colour: COLOURS.secret };
+  drawNote(pen, [line], centreOf(item), radius, "above");
 }

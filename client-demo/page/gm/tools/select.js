@@ -183,8 +183,7 @@ export class SelectTool {
     if (!plan && this.gm.live) drawFlag(pen, this.gm.scene, this.#overFlag);
     const overTheWay = () => {
       if (plan instanceof PlannedMarch) plan.drawFile(pen, this.#whatIf.ends);
-      this.#odds.draw(pen, this.#ways.fitsTrips);
-      plan?.draw(pen);
+      this.#odds.draw(pen, this.#ways.fitsTrips, () => plan?.draw(pen));
       if (!this.#odds.isShown) this.#whatIf.drawFinds(pen);
       this.#whatIf.drawHalt(pen);
     };
