@@ -141,3 +141,27 @@ def test_the_editor_says_that_a_cause_with_no_creature_fires_only_once(gm_page):
     expect(shown).to_have_text("Once for each creature")
     gm_page.dialog.get_by_label("When", exact=True).select_option(label="Combat starts")
     expect(shown).to_have_text("Only once")
+
+
+def test_a_choice_that_is_no_longer_on_offer_keeps_its_spelling(gm, scene, gm_page):
+    gm.ask("put", scene=scene, tokens=[{"id": "bram", "name": "Half-orc"}])
+    when = {"event": "entered-zone", "zone": "threshold", "group": "night_watch", "observer": "bram"}
+    gm.ask("put", scene=scene, triggers=[{"id": "bell", "name": "Bell", "when": when, "do": [{"type": "halt"}]}])
+    gm_page.tab("Triggers")
+    gm_page.press("Edit Bell")
+    for label, shown in {"From the group": "night_watch", "Who": "Half-orc"}.items():
+        expect(gm_page.dialog.get_by_label(label, exact=True).locator(":checked")).to_have_text(shown)
+
+
+def test_the_players_own_group_is_never_taken_for_the_reinforcements(gm, scene, gm_page):
+    heroes = [{"id": "mira", "group": "heroes"}, {"id": "bram", "group": "heroes", "staged": True}]
+    gm.ask("put", scene=scene, tokens=[*heroes, {"id": "snikt", "duty": {}}])
+    gm.ask("create-seat", name="Ann", role="player", scene=scene, tokens=["mira"])
+    chosen = gm_page.dialog.get_by_label("Group to call in").locator(":checked")
+    gm_page.tab("Triggers")
+    for staged, group in [(False, "Choose…"), (True, "raiders")]:
+        gm.ask("put", scene=scene, tokens=[{"id": "vexil", "staged": staged}])
+        gm_page.press("Templates")
+        gm_page.press("Reinforcements at an alarm")
+        expect(chosen).to_have_text(group)
+        gm_page.press("Cancel", gm_page.dialog)

@@ -9,7 +9,7 @@ export const plainMessage = (message) => message.replaceAll("`", "");
 export const plainWords = (name) => capital(String(name).replace(/[-_]/g, " "));
 
 /** @param {string} text */
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {unknown} error @returns {FieldFault[]} */
 export const faultsOf = (error) => Object(error).faults ?? [];

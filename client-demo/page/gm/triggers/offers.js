@@ -1,6 +1,6 @@
 /** What the editor offers, given all that has been chosen so far. What it shows is what it saves. */
 
-import { plainWords } from "../../ui/faults.js";
+import { capital, plainWords } from "../../ui/faults.js";
 import { ACTION_FORMS, recognise } from "./action-forms.js";
 import { canHappen, causeFields, hasToken, rulesHave, subjectKinds } from "./causes.js";
 import { causeInWords, mention } from "./sentences.js";
@@ -61,7 +61,8 @@ const OF_THINGS = [
 const labeller = (gm) => (/** @type {any} */ value, /** @type {string} */ key) => {
   if (key === "event") return plainWords(causeInWords(gm, { event: value }));
   if (key === "to" || /^\{\w+\}$/.test(value)) return "As it was";
-  return plainWords(OF_THINGS.includes(key) ? mention(gm.scene, value) : value);
+  if (OF_THINGS.includes(key)) return capital(mention(gm.scene, value));
+  return key.endsWith("group") ? value : plainWords(value);
 };
 
 /** @param {GmState} gm @param {Json} when @param {Json} [written] */

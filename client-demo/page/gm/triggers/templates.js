@@ -1,5 +1,7 @@
 /** Triggers that most dungeons want, ready for the editor. What a template leaves out, the editor asks for. */
 
+import { isWaiting, reserves } from "./trap-effects.js";
+
 /** @import {Json, Scene} from "../../types.js" */
 /** @typedef {{name: string, fires?: string, when: Json, do: Json[]}} Template */
 
@@ -8,8 +10,8 @@ const PARTY_ENTERS = { event: "entered-zone", group: "party" };
 
 /** The group outside the party that waits out of play, if there is just one. @param {Scene} scene */
 function reserve(scene) {
-  const groups = new Set(scene.tokens.flatMap(({ staged, group }) => (staged && group !== "party" && group) || []));
-  return groups.size === 1 ? [...groups][0] : undefined;
+  const groups = reserves(scene).filter((group) => isWaiting(scene, group));
+  return groups.length === 1 ? groups[0] : undefined;
 }
 
 /** @param {Scene} scene @returns {Template[]} */

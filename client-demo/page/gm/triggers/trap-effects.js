@@ -2,6 +2,7 @@
 
 import { groupsOf, partyOf } from "../../things.js";
 import { choice, text } from "../../ui/fields.js";
+import { asWritten } from "./causes.js";
 import { fill, fits } from "./shapes.js";
 
 /** @import {Trigger} from "../../../client/protocol.js" */
@@ -43,13 +44,14 @@ export function settingsOf(trigger) {
   return { does: "custom" };
 }
 
+/** Whether any of a group are out of play. @param {Scene} scene @param {string} name */
+export const isWaiting = (scene, name) => scene.tokens.some(({ group, staged }) => staged && group === name);
+
 /** Groups outside the party, those with creatures out of play first. @param {Scene} scene */
 export function reserves(scene) {
-  const waits = (/** @type {string} */ name) =>
-    Number(scene.tokens.some(({ group, staged }) => staged && group === name));
   return groupsOf(scene)
     .filter((name) => partyOf(scene).every(({ group }) => group !== name))
-    .sort((a, b) => waits(b) - waits(a));
+    .sort((a, b) => Number(isWaiting(scene, b)) - Number(isWaiting(scene, a)));
 }
 
 /** The choice of what it does, and the field that goes with that. @param {GmState} gm @param {Json} settings */
@@ -59,7 +61,7 @@ export function effectFields(gm, { does }) {
     .filter(([key, { effect }]) => !effect || key === does || gm.effects.some(({ name }) => name === effect))
     .map(([key, { label }]) => [key, label]);
   if (does === "custom") options.push([does, "What its trigger says"]);
-  const groups = reserves(gm.scene).map((name) => /** @type {[string, string]} */ ([name, name]));
+  const groups = asWritten(reserves(gm.scene));
   return [
     choice("does", "When sprung", options, { required: true, wide: true }),
     ...(does === "call" ? [choice("group", "Group", groups, { required: true, blank: "Choose…", wide: true })] : []),
