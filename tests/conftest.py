@@ -1,5 +1,6 @@
 """Fixtures that run a real server, and a real PostgreSQL."""
 
+import gc
 import shutil
 import ssl
 import subprocess
@@ -11,6 +12,18 @@ from tests import needs
 from tests.server.harness import Server
 
 Server.may_fork = True
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the collector off the modules and tests, which last the whole run. Walking them took a tenth of its time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
 
 
 def pytest_terminal_summary(terminalreporter):
