@@ -22,6 +22,7 @@ _QUICK_PRICE = _QUICK_STEPS * engine.work.STEP
 _QUICK_ITEMS = 60
 _QUICK_CHANGES = 300
 _QUICK_VIEWS = 3
+_CLOCK_CONTROLS = {*SceneCommand.model_fields, "running", "paused"}
 
 
 def size(scene: Scene | Document) -> int:
@@ -47,6 +48,8 @@ def _asks_much(scene: Scene, command: SceneCommand) -> bool:
     match command:
         case Odds() | HidingMap():
             return True
+        case SetScene() if command.model_fields_set <= _CLOCK_CONTROLS:
+            return False
         case ExportScene() | ResetScene() | SetScene() | ViewAs() | Levels():
             return size(scene) > SMALL
         case Undo() | Redo():

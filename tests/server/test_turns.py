@@ -144,6 +144,15 @@ async def test_an_ordinary_step_is_done_on_the_spot(tables):
     assert events_of(tables.sam, "token-moved") and tables.core.runtime.offloaded == before
 
 
+@pytest.mark.parametrize("field", ["running", "paused"])
+async def test_the_clock_is_started_and_paused_on_the_spot(tables, monkeypatch, field):
+    await tables.sam.do("subscribe")
+    monkeypatch.setattr(effort, "SMALL", 0)
+    before = tables.core.runtime.offloaded
+    await tables.gm.do("set-scene", scene="small", **{field: True})
+    assert tables.core.runtime.offloaded == before
+
+
 @pytest.mark.parametrize(
     ("command", "owner", "name"),
     [
