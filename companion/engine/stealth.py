@@ -172,6 +172,9 @@ def begin(ctx: CommandContext, token: Token, hiding: Hiding, *, goes_on: bool = 
     ctx.scene.hides.set(token.id, hiding)
     ctx.scene.stepped_out.set(token.id, None)
     ctx.scene.sneaks.set(token.id, None)
+    if ctx.scene.awareness.system.memos_end_with_a_hide:
+        for pair in [pair for pair in ctx.scene.memos if pair[1] == token.id]:
+            ctx.scene.memos.set(pair, None)
     ctx.phases[token.id] = Phase.HIDE
     total, summary = hiding.roll.total, hiding.roll.summary or None
     ctx.tell(CreatureHid(token=token.id, total=total, summary=summary, goes_on=goes_on or None, secret=secret or None))

@@ -120,6 +120,8 @@ class System(Sensing[S], Hearing[S], Generic[S, OptionsT]):
     """Players are not told their totals."""
     rolls_to_sneak: ClassVar[bool] = False
     """`sneak` makes a new roll, for which `given_sneak` takes the table's."""
+    memos_end_with_a_hide: ClassVar[bool] = False
+    """What observers remember of a creature, in `watcher.memo`, is dropped when it begins a new Hide."""
     spent_at: ClassVar[Level] = Level.LOCATED
     """The level that spends a Hide for an observer. Any rise to a lower one is a detection too."""
     found_by_all: ClassVar[bool] = False

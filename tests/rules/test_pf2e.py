@@ -317,14 +317,17 @@ def test_five_feet_is_a_step_from_any_spot(start):
         (["hidden"], {"type": "hide"}),
     ],
 )
-def test_a_sneak_has_its_own_cover_and_not_that_of_an_earlier_hide(conditions, command):
+@pytest.mark.parametrize("behind_a_wall", [False, True])
+def test_a_sneak_has_its_own_cover_and_not_that_of_an_earlier_hide(conditions, command, behind_a_wall):
     """Each Sneak is 16 against DC 17. The first crosses the open, and the second has +4 all the way."""
     zones = [zone("west", 15, 25, cover="three-quarters"), zone("east", 45, 55, cover="three-quarters")]
     game = undetected(zones=zones, ambient="bright")
     walk(game, "foe", [50, 0], faces=[8])
     assert state(game) == "hidden"
     edit(game, "foe", conditions=conditions)
+    do(game, "put", walls=[{"id": "screen", "a": [35, -500 if behind_a_wall else 499], "b": [35, 500]}])
     do(game, **command, token="foe")
+    do(game, "remove", ids=["screen"])
     do(game, "give-sneak", token="foe", total=16)
     walk(game, "foe", [50, 15])
     assert state(game) == "undetected"

@@ -86,6 +86,7 @@ class Pf2e(System[PfStats, PfOptions]):
     words = ("unnoticed", "undetected", "hidden", "observed")
     secret_rolls = True
     rolls_to_sneak = True
+    memos_end_with_a_hide = True
     spent_at = Level.SEEN
     sees_motion = True
     vanishes_to = Level.LOCATED
@@ -246,9 +247,6 @@ class Pf2e(System[PfStats, PfOptions]):
     def _lurk(self, contest: Contest[PfStats]) -> list[Finding]:
         """A hider against those who are not Seeking it."""
         lurk = (Diversion.of(contest.subject.roll) or Stealth.of(contest.subject.roll)).lurk
-        if contest.phase is Phase.HIDE:
-            for watcher in contest.watchers:
-                watcher.memo = None  # The cover that an earlier Hide's Sneak had.
         return [self._search_for(contest, watcher, lurk(contest, watcher)) for watcher in contest.watchers]
 
     def _search_for(self, contest: Contest[PfStats], watcher: Watcher[PfStats], lurking: Finding) -> Finding:
