@@ -4,7 +4,6 @@
 """
 
 import itertools
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,6 +12,7 @@ from companion.engine.context import CommandContext
 from companion.engine.lasting import Effects, Lasting, dressed, shining, stripped
 from companion.engine.scene import Scene
 from companion.engine.things import same
+from companion.rules.distance import feet_between
 from companion.rules.hearing import BEYOND_WAKING
 from companion.rules.model import Creature
 from protocol.base import Json
@@ -188,8 +188,8 @@ def aided(scene: Scene, token: Token, creature: Creature[Any]) -> Creature[Any]:
     for each in scene.effects.values():
         effect, bearer = known.get(each.name or ""), scene.tokens.get(each.thing)
         if effect and effect.stealth and bearer and scene.are_allies(token, bearer.id):
-            apart = math.dist((*token.at, token.elevation), (*bearer.at, bearer.elevation))
-            near = not bearer.staged and effect.reach > 0 and apart - bearer.size / 2 <= effect.reach
+            apart = feet_between((*token.at, token.elevation), (*bearer.at, bearer.elevation), less=bearer.size / 2)
+            near = not bearer.staged and effect.reach > 0 and apart <= effect.reach
             aids += [(effect.stealth, effect.title)] if near or bearer.id == token.id else []
     return replace(creature, aid=max(aids)[::-1]) if aids else creature
 

@@ -1,6 +1,5 @@
 """Dice in a scene: made when first needed, from the GM's queue or the scene's secret, and then stored."""
 
-import math
 from dataclasses import dataclass, replace
 
 from companion.engine.context import CommandContext
@@ -8,6 +7,7 @@ from companion.engine.records import StoredRoll, Tries, Try
 from companion.engine.scene import Scene
 from companion.rules.checks import notation
 from companion.rules.dice import KeyedDice
+from companion.rules.distance import feet_between
 from protocol.base import Json
 from protocol.errors import Fault, Refusal
 from protocol.scene import Token
@@ -118,7 +118,7 @@ def own_try(ctx: CommandContext, token: Token, action: str, total: int | None) -
     if ctx.actor.gm:
         return new_dice(scene, token, action), total
     renewed, made = _tries(scene, token, action)
-    same = next((each for each in made if math.dist(each.at, token.at) < _SPOT), None)
+    same = next((each for each in made if feet_between(each.at, token.at) < _SPOT), None)
     if same is None:
         same = replace(_new_try(scene, renewed, token), total=total)
         scene.tries.set((token.id, action), Tries(renewed, (*made[1 - _SPOTS_KEPT :], same)))
@@ -137,7 +137,7 @@ def hide_dice(
     if ctx.actor.gm:
         return new_dice(scene, token, action), total
     renewed, made = _tries(scene, token, action)
-    gaps = [math.dist(each.at, token.at) for each in made]
+    gaps = [feet_between(each.at, token.at) for each in made]
     # No standing try is dropped, or a tour of the map would buy a new roll. Once the list is full, the nearest counts.
     reach = _SAME_HIDE if len(made) < _HIDES_KEPT else max(_SAME_HIDE, min(gaps))
     kept = next((each for each, gap in zip(made, gaps, strict=True) if gap <= reach), None)
