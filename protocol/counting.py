@@ -3,7 +3,10 @@
 import re
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_AFTER_A_NOUN = "of|in|with|without|on|from|at|by|near|behind|under|that|who|wearing|carrying|holding|riding"
+_AFTER_A_NOUN = (
+    "of|in|with|without|on|from|at|by|near|behind|that|who|wearing|carrying"
+    "|(?:under|holding|riding)(?= (?:an?|the|its|his|her) )"  # But not in "a black riding horse".
+)
 _ONE_OF_A_KIND = re.compile(rf"an? (.+?[^\W\d_])((?:,| (?:{_AFTER_A_NOUN})) .*|-(?:at|in|of)-\w+)?", re.I)
 """As in "a swarm of rats": the words up to the noun, and the rest."""
 _PAST_THE_NOUN = re.compile(r" (?:an?|the|its|his|her) | (?!(?:th|k|be|pudd|\w+[fm]l)ing$)\w+(?:ing|[^e]ed)$", re.I)

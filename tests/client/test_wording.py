@@ -280,6 +280,7 @@ def test_like_names_are_counted():
     [
         ("a guard by the door", "two guards by the door"),
         ("a goblin riding a wolf", "two goblins riding a wolf"),
+        ("a black riding horse", "two black riding horses"),
         ("a man-at-arms", "two men-at-arms"),
         ("a cloaked halfling in a hood", "two cloaked halflings in a hood"),
         ("a many-legged thing", "two many-legged things"),
