@@ -33,7 +33,7 @@ M = TypeVar("M", bound="BaseModel")
 
 _SHOWN = 5
 _LONGEST = 600
-_ADDED_BY_PYDANTIC = re.compile(r"constrained-\w+$|bool$|[a-z-]*\[")
+_ADDED_BY_PYDANTIC = re.compile(r"constrained-\w+$|bool$|\[[a-z]+\]$|(?:function-\w+|literal|list|tuple|dict)\[")
 """Steps of a path that say which of a field's types was tried, such as `literal['near']`, or that a key is bad."""
 _PYTHON_WORDS = (
     (r"(?<=^Input should be a )valid (?:tuple|list)$", "list"),

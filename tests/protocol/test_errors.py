@@ -104,3 +104,8 @@ def test_only_a_misspelt_action_gets_a_suggestion():
 def test_a_misspelt_cause_gets_the_nearest_of_the_many():
     message = refusal_of_trigger({"type": "halt"}, "efect-ended").message
     assert message.endswith("choices, such as 'effect-ended', not 'efect-ended'.")
+
+
+def test_a_senders_own_key_stays_in_the_path_though_it_has_brackets():
+    refusal = refusal_of("batch", commands=[{"type": "next-round"}], dice={"goblin[1]": [0]})
+    assert [fault.path for fault in refusal.faults] == ["dice.goblin[1][0]"]
