@@ -9,6 +9,8 @@ from typing import Any
 
 import msgpack
 
+from protocol.errors import Refusal
+
 _LONG = 64
 _PAUSE_EVERY = 16
 
@@ -59,6 +61,9 @@ def _same(value: object) -> object:
 
 
 def after_pause(value: object) -> object:
+    """Encoders also bring here what they cannot write."""
+    if type(value) is int:
+        raise Refusal("invalid", f"A whole number may have 64 bits, and {value!s:.40} has more.")
     if not isinstance(value, _Pause):
         raise TypeError(f"A message cannot hold a {type(value).__name__}.")
     return value.value

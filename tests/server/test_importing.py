@@ -518,3 +518,10 @@ def test_a_new_version_keeps_the_reading_of_open_portals_and_finds_a_scene_named
     assert "Read 2 portals not marked closed as open doors." in again["account"]
     scene = export(gm, "a-hut")
     assert (scene["label"], [wall["door"] for wall in scene["walls"] if "door" in wall]) == ("A hut", ["open"] * 2)
+
+
+def test_a_number_that_is_too_large_to_store_is_named(gm):
+    trigger = {"id": "t", "when": {"event": "custom"}, "do": [{"type": "custom", "name": "x", "data": {"n": 10**30}}]}
+    error = refusal(gm, {"id": "vast", "width": 9, "height": 9, "triggers": [trigger]})
+    assert error["code"] == "invalid" and f"64 bits, and {10**30} has more" in error["message"]
+    assert "vast" not in [scene["id"] for scene in gm.ask("list-scenes")["scenes"]]
