@@ -10,7 +10,8 @@ Invariants:
 - Those who wait for the same thing get it in the order in which they came. Only outlines may go first.
 - A job never waits for a claim while it holds another. It is undone and starts again, so there is no deadlock.
 - Another thread sees only games that its job holds, values that nobody changes, and stored pictures.
-- No turn costs more for a longer line at other scenes, or an overloaded server would never catch up.
+- A turn reads only the lines of its own claims, or an overloaded server would never catch up. Only a job that has had
+  the campaign to itself wakes everyone.
 - A command that was worked out from a roster, or a list of scenes, that has since changed starts again.
 - A job starts and goes on only when all else is committed. One that has changed what scenes share, such as the roster
   or a summary, has the campaign to itself until that is committed too.
