@@ -50,6 +50,13 @@ export const partyOf = (scene) => partyAmong(scene.tokens);
 /** @param {Scene} scene @param {string} id */
 export const inParty = (scene, id) => byId(partyOf(scene)).has(id);
 
+/** The name of the group that most of the party are in, for a trigger to wait for. @param {Scene} scene */
+export function partyGroup(scene) {
+  const names = partyOf(scene).flatMap((token) => token.group ?? []);
+  const size = (/** @type {string} */ group) => names.filter((name) => name === group).length;
+  return groupsOf(scene).reduce((most, group) => (size(group) > size(most) ? group : most), "party");
+}
+
 /** The groups that have a name. @param {Scene} scene */
 export const groupsOf = (scene) => [...new Set(scene.tokens.flatMap((token) => token.group ?? []))].sort();
 

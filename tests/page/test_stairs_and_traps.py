@@ -102,6 +102,19 @@ def test_traps_and_an_alarm_do_what_the_bar_said(gm, gm_page, scene, stored):
     expect(gm_page.page.get_by_role("button", name="Secret door 1")).to_be_visible()
 
 
+def test_an_alarm_rings_for_a_party_whose_group_has_another_name(gm, gm_page, scene, stored):
+    heroes = [id for id, token in stored("tokens").items() if token.get("group") == "party"]
+    gm.ask("put", scene=scene, tokens=[{"id": id, "group": "Red Hand"} for id in heroes])
+    gm.ask("create-seat", name="bo", role="player", scene=scene, tokens=["bram"])
+    gm_page.settle()
+    gm_page.press("Alarm")
+    gm_page.click(15, 20)
+    gm_page.click(30, 20)
+    expect(gm_page.inspector).to_contain_text("enters Tripwire")
+    gm.ask("move", scene=scene, token="bram", path=[[22.5, 12.5]], teleport=True)
+    assert gm.ask("move", scene=scene, token="bram", path=[[22.5, 27.5]])["at"] == [22.5, 22.5]
+
+
 def test_a_press_that_outlasts_its_scene_does_not_leave_the_map_stuck_to_the_mouse(gm, gm_page, scene):
     below, mouse = add_floors(gm, gm_page, scene), gm_page.page.mouse
     gm_page.press("Stairs")

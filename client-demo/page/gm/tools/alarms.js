@@ -2,6 +2,7 @@
 
 import { distance, rounded } from "../../map/geometry.js";
 import { COLOURS } from "../../map/pen.js";
+import { partyGroup } from "../../things.js";
 import { BELL } from "../triggers/trap-effects.js";
 import { BuildTool } from "./build.js";
 
@@ -34,7 +35,7 @@ export class AlarmTool extends BuildTool {
     if (!a || this.points.length) return;
     const { name } = this.choices[this.preset];
     const id = gm.freshId(name);
-    const when = { event: "entered-zone", zone: id, group: "party" };
+    const when = { event: "entered-zone", zone: id, group: partyGroup(gm.scene) };
     await gm.send("put", {
       zones: [{ id, name, polygon: this.#outline(a, b) }],
       triggers: [{ id: gm.freshId(`${id} rings`), part_of: id, fires: "once", when, do: [...BELL, { type: "halt" }] }],

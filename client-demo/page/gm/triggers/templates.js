@@ -1,12 +1,13 @@
 /** Triggers that most dungeons want, ready for the editor. What a template leaves out, the editor asks for. */
 
+import { partyGroup } from "../../things.js";
 import { isWaiting, reserves } from "./trap-effects.js";
 
 /** @import {Json, Scene} from "../../types.js" */
 /** @typedef {{name: string, fires?: string, when: Json, do: Json[]}} Template */
 
 const ALARM = { event: "alert-changed", alert: "alarmed" };
-const PARTY_ENTERS = { event: "entered-zone", group: "party" };
+const partyEnters = (/** @type {Scene} */ scene) => ({ event: "entered-zone", group: partyGroup(scene) });
 
 /** The group outside the party that waits out of play, if there is just one. @param {Scene} scene */
 function reserve(scene) {
@@ -26,7 +27,7 @@ export const templates = (scene) => [
   {
     name: "A sentry lights a beacon",
     fires: "once",
-    when: { event: "creature-noticed", subject_group: "party" },
+    when: { event: "creature-noticed", subject_group: partyGroup(scene) },
     do: [{ type: "put", lights: [{ on: true }] }],
   },
   {
@@ -38,18 +39,18 @@ export const templates = (scene) => [
   {
     name: "A tripwire rings a bell",
     fires: "once",
-    when: PARTY_ENTERS,
+    when: partyEnters(scene),
     do: [{ type: "noise", token: "{observer}", range: 120, text: "A bell jangles." }, { type: "halt" }],
   },
   {
     name: "The sharp-eyed get a clue",
-    when: { ...PARTY_ENTERS, difficulty: 14 },
+    when: { ...partyEnters(scene), difficulty: 14 },
     do: [{ type: "whisper", text: "{observer} feels a cold draught." }, { type: "halt" }],
   },
   {
     name: "A pressure plate lets out fog",
     fires: "once",
-    when: PARTY_ENTERS,
+    when: partyEnters(scene),
     do: [{ type: "apply-effect", name: "fog-cloud", token: "{observer}" }, { type: "halt" }],
   },
 ];
