@@ -5,7 +5,7 @@ from typing import Literal
 from companion.engine.context import CommandContext
 from companion.engine.records import HeldFind
 from companion.engine.scene import Scene
-from companion.engine.things import Subject, place_of
+from companion.engine.things import Subject, group_of, place_of
 from companion.rules.model import LEVEL_NAMES, Finding
 from protocol.notices import DetectionHeld, Why
 
@@ -31,7 +31,8 @@ def withholds(ctx: CommandContext, thing: Subject, finding: Finding, cause: Lite
         return False
     if (held := scene.held.get(pair)) and held.occasion == occasion:
         return True  # Even if no player has the finder any more: the GM has been asked.
-    if not scene.is_played(finding.observer):
+    group = scene.awareness.members(group_of(scene.tokens[finding.observer]))
+    if not any(scene.is_played(member.id) for member in group):  # An ally's find would be passed on to the player.
         return False
     level, why = finding.level, Why(summary=finding.summary)
     scene.held.set(pair, HeldFind(occasion, level, finding.sense, finding.summary, cause, dict(finding.extra)))

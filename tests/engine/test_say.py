@@ -37,6 +37,18 @@ def test_a_held_find_stops_the_move_and_tells_the_player_only_that_it_is_paused(
 
 
 @pytest.mark.parametrize("subject", ["goblin", "pit"])
+def test_a_find_by_an_ally_whom_nobody_plays_waits_too_and_one_by_a_stranger_does_not(subject):
+    dull = MIRA | {"stats": {"passive": 1}}
+    others = [MIRA | {"id": id, "at": [85, y], "group": id} for id, y in (("party", 45), ("rivals", 55))]
+    game = new_game(["mira"], ambient="dim", approval=True, tokens=[dull, *others])
+    result = do(game, "put", **{"tokens": [GOBLIN]} if subject == "goblin" else {"objects": [PIT]})
+    assert [each["observer"] for each in told(result, "detection-held")] == ["party"]
+    assert [each["observer"] for each in detections(result)] == ["rivals"]
+    assert told(result, seat=SEAT) == []
+    assert told(do(game, "decide", observer="party", subject=subject, verdict="reveal"), seat=SEAT)
+
+
+@pytest.mark.parametrize("subject", ["goblin", "pit"])
 def test_a_held_find_still_waits_for_the_gm_once_no_player_has_its_finder(subject):
     game, _ = held(subject)
     game.hold(SEAT, [])
