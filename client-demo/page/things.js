@@ -50,9 +50,10 @@ export const partyOf = (scene) => partyAmong(scene.tokens);
 /** @param {Scene} scene @param {string} id */
 export const inParty = (scene, id) => byId(partyOf(scene)).has(id);
 
-/** The name of the group that most of the party are in, for a trigger to wait for. @param {Scene} scene */
+/** The name of the group that most of the heroes are in, for a trigger to wait for. @param {Scene} scene */
 export function partyGroup(scene) {
-  const names = partyOf(scene).flatMap((token) => token.group ?? []);
+  const heroes = scene.tokens.filter((token) => token.character || inParty(scene, token.id));
+  const names = heroes.flatMap((token) => token.group ?? []);
   const size = (/** @type {string} */ group) => names.filter((name) => name === group).length;
   return groupsOf(scene).reduce((most, group) => (size(group) > size(most) ? group : most), "party");
 }

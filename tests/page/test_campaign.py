@@ -107,6 +107,24 @@ def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join,
     assert [stored("tokens")[id]["at"] for id in ("mira", "bram")] == [[52.5, 27.5], [47.5, 27.5]]
 
 
+def test_a_hero_in_another_group_says_why_it_is_not_in_the_party_and_alarms_wait_for_it(
+    gm, scene, gm_page, roster, stored
+):
+    gm.ask("put-character", hero=True, scene=scene, token="mira")
+    gm.ask("put", scene=scene, tokens=[{"id": id, "group": "Foxes"} for id in ("mira", "bram")])
+    gm_page.settle()
+    gm_page.click(*stored("tokens")["mira"]["at"])
+    expect(gm_page.inspector).to_contain_text("Not in the party.")
+    gm.ask("put", scene=scene, tokens=[{"id": "mira", "group": "party"}])
+    expect(gm_page.inspector).not_to_contain_text("Not in the party.")
+    gm.ask("put", scene=scene, tokens=[{"id": "mira", "group": "Foxes"}])
+    gm_page.settle()
+    gm_page.press("Alarm")
+    gm_page.click(15, 20)
+    gm_page.click(30, 20)
+    eventually(lambda: [each["when"]["group"] for each in stored("triggers").values()] == ["Foxes"])
+
+
 def test_editing_a_hero_who_stands_here_is_a_step_to_undo(gm, scene, gm_page, roster, stored):
     gm.ask("put-character", hero=True, scene=scene, token="mira")
     gm.ask("put", scene=scene, tokens=[{"id": "mira", "conditions": ["invisible"]}])

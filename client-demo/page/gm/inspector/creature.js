@@ -1,7 +1,7 @@
 /** A creature's conditions, senses, stats, light, size, name and picture. */
 
 import { LatestAnswer } from "../../store.js";
-import { isLit, tokenOf } from "../../things.js";
+import { inParty, isLit, tokenOf } from "../../things.js";
 import { button, fold, hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainWords } from "../../ui/faults.js";
@@ -18,7 +18,7 @@ import { sheetView } from "./sheet.js";
 import { specialSenses } from "./special-senses.js";
 
 /** @import {CharacterSheet} from "../../../client/protocol.js" */
-/** @import {Json, PlacedToken} from "../../types.js" */
+/** @import {Json, PlacedToken, Token} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
 export const IDENTITY = [
@@ -35,6 +35,11 @@ export const POSTURE = [
   number("facing", "Facing (°)", { blank: "All round" }),
 ];
 
+/** Says why heroes have left the party's strip. @param {GmState} gm @param {Token[]} tokens */
+export const outsidePartyHint = (gm, tokens) =>
+  tokens.some((token) => token.character && !inParty(gm.scene, token.id)) &&
+  hint("Not in the party. A hero is in it if its group is “party”, or if a player has one of its group here.");
+
 /** @type {LatestAnswer<CharacterSheet & {token: string}>} */
 const sheets = new LatestAnswer();
 
@@ -50,6 +55,7 @@ export function creatureDetails(gm, token) {
   return h(
     "div",
     null,
+    outsidePartyHint(gm, [token]),
     fold("Conditions", [
       fields([conditionsField(gm, [token])], token, put),
       conditions.map((condition) => durationField(gm, `${plainWords(condition)} lasts`, id, condition)),

@@ -3,7 +3,7 @@
 import { fold } from "../../ui/controls.js";
 import { sharedFields } from "../../ui/fields.js";
 import { bodyFields, senseFields, statFields } from "../roster/fields.js";
-import { IDENTITY, POSTURE } from "./creature.js";
+import { IDENTITY, outsidePartyHint, POSTURE } from "./creature.js";
 import { COVER, fixtureFields, TAGS } from "./fixtures.js";
 import { CONCEALMENT, carriesChoice, conditionsField, NOTICE, putEach } from "./shared.js";
 
@@ -16,6 +16,7 @@ export function creaturesDetails(gm, tokens) {
   const conditions = [conditionsField(gm, tokens), { ...COVER, label: "Cover until they move", wide: true }];
   const identity = [...IDENTITY.filter(({ key }) => key !== "name"), ...gm.systemFields("tokens")];
   return [
+    outsidePartyHint(gm, tokens),
     fold("Group and label", sharedFields(identity, tokens, put)),
     fold("Conditions", sharedFields(conditions, tokens, put)),
     fold("Light", carriesChoice(tokens, put)),
