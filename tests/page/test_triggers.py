@@ -72,6 +72,40 @@ def test_editing_keeps_actions_written_elsewhere_and_drops_what_no_longer_applie
     assert stored("triggers")["odd"]["do"] == actions
 
 
+def test_a_spot_starts_somewhere_sensible_and_must_be_on_its_map(gm, scene, visit, server, stored):
+    gm.ask("create-scene", document={"id": "vault", "name": "Vault", "width": 40, "height": 30})
+    gm.ask("create-scene", document={"id": "void", "name": "Dream", "mapless": True})
+    gm.ask("add-stairs", scene=scene, at=[7.5, 7.5], to="vault", to_at=[32.5, 2.5])
+    gm_page = visit(server.link).ready()
+    left, alert = gm_page.dialog.get_by_label("Feet from the left"), gm_page.page.get_by_role("alert")
+    gm_page.tab("Triggers")
+    gm_page.press("New trigger")
+    gm_page.choose("Zone", "Threshold")
+    gm_page.choose("Then", "Make a noise at a spot")
+    expect(left).to_have_attribute("placeholder", "62.5")
+    gm_page.fill("Feet from the top", "-5")
+    gm_page.press("Save")
+    expect(alert).to_contain_text("62.5, -5 is off the map of “The hall”, which is 120 ft wide and 60 ft high.")
+
+    gm_page.choose("Then", "Send to another scene")
+    gm_page.choose("Scene", "Vault")
+    expect(gm_page.dialog).to_contain_text("The map is 40 ft wide.")
+    gm_page.fill("Feet from the left", "100")
+    gm_page.press("Save")
+    expect(alert).to_contain_text("100, 2.5 is off the map of “Vault”")
+    gm_page.fill("Feet from the left", "")
+    gm_page.press("Save")
+    assert eventually(lambda: stored("triggers"))["trigger"]["do"][0]["at"] == [32.5, 2.5]
+
+    gm_page.press("Edit Trigger 1")
+    gm_page.choose("Scene", "Dream")
+    expect(left).to_have_count(0)
+    gm_page.press("Save")
+    eventually(lambda: stored("triggers")["trigger"]["do"][0]["to"] == "void")
+    gm.ask("move", scene=scene, token="mira", path=[[52.5, 37.5]])
+    assert "mira" not in stored("tokens")
+
+
 def test_an_alarm_that_brings_in_reinforcements_takes_four_clicks(gm, scene, gm_page, stored):
     orcs = [{"id": f"orc-{n}", "at": [112.5, 2.5 + 5 * n], "group": "orcs", "staged": True} for n in range(3)]
     gm.ask("put", scene=scene, tokens=[*orcs, {"id": "snikt", "duty": {}}])

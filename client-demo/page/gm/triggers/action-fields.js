@@ -60,10 +60,6 @@ export const either = (label, yes, no) =>
     ],
     NEEDED,
   );
-export const SPOT = [
-  number("x", "Feet from the left", { required: true }),
-  number("y", "Feet from the top", { required: true }),
-];
 /** @param {GmState} gm @param {Cause} cause */
 export const door = (gm, cause) => choice("wall", "Door", things(gm, cause, ["door", "secret door"]), NEEDED);
 export const NOISE = [

@@ -19,7 +19,6 @@ import {
   hearers,
   NEEDED,
   NOISE,
-  SPOT,
   things,
   toward,
   travellers,
@@ -27,6 +26,7 @@ import {
 } from "./action-fields.js";
 import { asWritten, guardsOf } from "./causes.js";
 import { fits } from "./shapes.js";
+import { landing, spot } from "./spots.js";
 
 /** @import {Json} from "../../types.js" */
 /** @import {Field} from "../../ui/fields.js" */
@@ -94,7 +94,7 @@ export const ACTION_FORMS = {
   reinforceSpot: {
     label: "Call reinforcements to a spot",
     shape: { type: "call-in", group: "$group", at: ["$x", "$y"] },
-    fields: (gm, cause) => [group(gm, cause, "Group to call in", { ...NEEDED, wide: true }), ...SPOT],
+    fields: (gm, cause) => [group(gm, cause, "Group to call in", { ...NEEDED, wide: true }), ...spot(gm)],
   },
   alert: {
     label: "Alert or calm guards",
@@ -120,7 +120,7 @@ export const ACTION_FORMS = {
     label: "Send guards to look at a spot",
     shape: { type: "set-alert", alert: "suspicious", group: "$group", at: ["$x", "$y"] },
     needs: hasGuards,
-    fields: (gm, cause) => [guards(gm, cause, { wide: true }), ...SPOT],
+    fields: (gm, cause) => [guards(gm, cause, { wide: true }), ...spot(gm)],
   },
   march: {
     label: "March creatures to a spot",
@@ -128,7 +128,7 @@ export const ACTION_FORMS = {
     start: { tokens: [], route: true },
     fields: (gm, cause) => [
       creatures(gm, cause, "Marchers, the leader first"),
-      ...SPOT,
+      ...spot(gm),
       toggle("route", "Find the way round walls"),
     ],
   },
@@ -138,7 +138,7 @@ export const ACTION_FORMS = {
     start: { route: true },
     fields: (gm, cause) => [
       { ...creature(gm, cause), wide: true },
-      ...SPOT,
+      ...spot(gm),
       toggle("route", "Find the way round walls"),
     ],
   },
@@ -150,7 +150,7 @@ export const ACTION_FORMS = {
   lean: {
     label: "Have a creature lean to a spot",
     shape: { type: "peek", token: "$token", at: ["$x", "$y"] },
-    fields: (gm, cause) => [{ ...creature(gm, cause), wide: true }, ...SPOT],
+    fields: (gm, cause) => [{ ...creature(gm, cause), wide: true }, ...spot(gm)],
   },
   shout: {
     label: "Have a creature make a noise",
@@ -160,16 +160,16 @@ export const ACTION_FORMS = {
   noise: {
     label: "Make a noise at a spot",
     shape: { type: "noise", at: ["$x", "$y"], range: "$range", text: "$text" },
-    fields: () => [...SPOT, ...NOISE],
+    fields: (gm) => [...spot(gm), ...NOISE],
   },
   add: {
     label: "Add creatures from the roster or bestiary",
     shape: { type: "add-creature", name: "$name", count: "$count", group: "$group", at: ["$x", "$y"], hide: "$hide" },
-    fields: () => [
+    fields: (gm) => [
       text("name", "Creature’s name", { required: true, blank: "Skeleton", wide: true }),
       number("count", "How many", { fallback: 1 }),
       text("group", "In the group", { blank: "foes" }),
-      ...SPOT,
+      ...spot(gm),
       toggle("hide", "They arrive hidden"),
     ],
     check: (gm, command) => gm.send("what-if", { command }),
@@ -214,7 +214,7 @@ export const ACTION_FORMS = {
   effectSpot: {
     label: "Start an effect at a spot",
     shape: { type: "apply-effect", name: "$name", at: ["$x", "$y"], seconds: "$seconds" },
-    fields: (gm) => [...effect(gm, "spot"), ...SPOT],
+    fields: (gm) => [...effect(gm, "spot"), ...spot(gm)],
   },
   effectObject: {
     label: "Start an effect at a trap or clue",
@@ -260,10 +260,10 @@ export const ACTION_FORMS = {
     label: "Send to another scene",
     shape: { type: "transfer", tokens: ["$who"], to: "$to", at: ["$x", "$y"], without_stats: "$without_stats" },
     start: { who: "{group}" },
-    fields: (gm, cause) => [
+    fields: (gm, cause, { to }) => [
       travellers(gm, cause),
       choice("to", "Scene", otherScenes(gm), NEEDED),
-      ...SPOT,
+      ...landing(gm, to),
       toggle("without_stats", "Send them even if their stats mean nothing under that scene’s rules", {
         hint: WITHOUT_STATS,
       }),

@@ -9,7 +9,8 @@ import { ACTION_FORMS, recognise } from "./action-forms.js";
 import { hasSubject, hasToken, isRare, offeredEvents, usualFires } from "./causes.js";
 import { offerAction, offerCause, offeredActions } from "./offers.js";
 import { HOW_OFTEN } from "./sentences.js";
-import { fill } from "./shapes.js";
+import { fill, takes } from "./shapes.js";
+import { withSpot } from "./spots.js";
 
 /** @import {Trigger} from "../../../client/protocol.js" */
 /** @import {Json} from "../../types.js" */
@@ -32,29 +33,35 @@ function draftOf(gm, values, trigger) {
   const cause = offerCause(gm, values.when, trigger?.when);
   const before = trigger?.when.event === values.when.event ? (trigger?.do.map(stepOf) ?? []) : [];
   const steps = Object.entries(values.steps).map(([key, { form, kept, ...forms }]) => {
-    if (kept) return { key, action: kept };
+    if (kept) return { key, kept };
     const written = before[Number(key)]?.[form];
     const offer = offerAction(gm, cause.values, form, forms[form], written);
-    const action = fill(ACTION_FORMS[form].shape, offer.values);
-    return { key, action, form, offer: { ...offer, works: offer.works || Boolean(written) } };
+    return { key, form, offer: { ...offer, works: offer.works || Boolean(written) } };
   });
   return { cause, steps };
 }
 
-/** Throws if saving would give a trigger that cannot work. @param {GmState} gm @param {Draft} draft */
-async function check(gm, { cause, steps }) {
-  const { event } = cause.values;
+/** The actions to save. Throws if they would give a trigger that cannot work. @param {GmState} gm @param {Draft} draft */
+async function actionsOf(gm, { cause, steps }) {
   if (!steps.length) throw new Error("Add something for it to do.");
-  for (const { action, form, offer } of steps) {
-    if (!offer) continue;
-    if (!offer.works) throw new Error(`“${ACTION_FORMS[form].label}” ${UNFIT}`);
-    if (action.tokens?.length === 0) throw new Error("Choose at least one creature.");
-    for (const [word] of action.text?.matchAll(/\{(observer|subject|group)\}/g) ?? []) {
-      const stands = action.type !== "noise" && (word === "{subject}" ? hasSubject(event) : hasToken(event));
-      if (!stands) throw new Error(`Leave ${word} out of the words: there is nobody for it to stand for.`);
-    }
-    await ACTION_FORMS[form].check?.(gm, action);
+  const actions = [];
+  for (const step of steps) actions.push(await actionOf(gm, cause.values.event, step));
+  return actions;
+}
+
+/** @param {GmState} gm @param {string} event @param {Draft["steps"][number]} step */
+async function actionOf(gm, event, { kept, form, offer }) {
+  if (!offer) return kept;
+  const { label, shape, check } = ACTION_FORMS[form];
+  if (!offer.works) throw new Error(`“${label}” ${UNFIT}`);
+  const action = fill(shape, takes(shape, "x") ? await withSpot(gm, offer.values) : offer.values);
+  if (action.tokens?.length === 0) throw new Error("Choose at least one creature.");
+  for (const [word] of action.text?.matchAll(/\{(observer|subject|group)\}/g) ?? []) {
+    const stands = action.type !== "noise" && (word === "{subject}" ? hasSubject(event) : hasToken(event));
+    if (!stands) throw new Error(`Leave ${word} out of the words: there is nobody for it to stand for.`);
   }
+  await check?.(gm, action);
+  return action;
 }
 
 /** @param {GmState} gm @param {Trigger} [trigger] @param {Template} [template] What a new one starts from. */
@@ -81,14 +88,14 @@ export function editTrigger(gm, trigger, template) {
     },
     async act(values) {
       const draft = draftOf(gm, values, trigger);
-      await check(gm, draft);
+      const actions = await actionsOf(gm, draft);
       // A put merges, so whatever no longer applies is cleared by name.
       const keys = Object.keys({ ...when, ...draft.cause.values });
       await gm.put("triggers", trigger?.id ?? gm.freshId(values.name ?? "trigger"), {
         name: values.name ?? null,
         fires: values.fires ?? null,
         when: Object.fromEntries(keys.map((key) => [key, draft.cause.values[key] ?? null])),
-        do: draft.steps.map(({ action }) => action),
+        do: actions,
       });
     },
   });
@@ -109,7 +116,7 @@ function causeSection({ cause }, edit) {
 /** @param {GmState} gm @param {Draft} draft @param {Edit} edit */
 function actionSections(gm, { cause, steps }, edit) {
   const offered = offeredActions(gm, cause.values);
-  const items = steps.map(({ key, action, form, offer }, i) => {
+  const items = steps.map(({ key, kept, form, offer }, i) => {
     /** @type {[string, string][]} */
     const forms = Object.entries(ACTION_FORMS)
       .filter(([each]) => each === form || offered.includes(each))
@@ -117,7 +124,7 @@ function actionSections(gm, { cause, steps }, edit) {
     const which = choice("form", i ? "And then" : "Then", forms, { required: true, wide: true });
     const head = offer
       ? fields([which], { form }, (patch) => edit({ [key]: patch }))
-      : hint(`“${plainWords(action.type)}” was written elsewhere. It is kept as it is.`);
+      : hint(`“${plainWords(kept.type)}” was written elsewhere. It is kept as it is.`);
     const body = offer?.works
       ? fields(offer.fields, offer.values, (patch) => edit({ [key]: { [form]: patch } }))
       : offer && callout("trap", `This ${UNFIT}`);

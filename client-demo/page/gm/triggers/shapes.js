@@ -5,6 +5,10 @@
 /** @param {unknown} part @returns {part is string} */
 const isPlaceholder = (part) => typeof part === "string" && part.startsWith("$");
 
+/** Whether a shape has a place for this field. @param {any} shape @param {string} key @returns {boolean} */
+export const takes = (shape, key) =>
+  typeof shape === "object" ? Object.values(shape).some((part) => takes(part, key)) : shape === `$${key}`;
+
 /** An action from a shape and its form's values. @param {any} shape @param {Json} values @returns {any} */
 export function fill(shape, values) {
   if (isPlaceholder(shape)) return values[shape.slice(1)];
