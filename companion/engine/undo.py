@@ -22,9 +22,9 @@ def next_step(scene: Scene, command: Undo | Redo) -> UndoStep:
 
 def revert(ctx: CommandContext, command: Undo | Redo) -> Json:
     scene, step = ctx.scene, next_step(ctx.scene, command)
-    names = names_in(scene, step)
+    names, travellers = names_in(scene, step), set(scene.identities if step.partners else ())
     scene.invert(step.changes)
-    what = step.words or describe(scene, step, names_in(scene, step) | names)
+    what = step.words or describe(scene, step, names_in(scene, step) | names, travellers)
     scene.awareness.restored()
     opposite = replace(step, changes=tuple(scene.changes), words=what)
     scene.running.put(None)  # Or its next tick would be the step to undo.

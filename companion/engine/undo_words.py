@@ -1,5 +1,7 @@
 """What a step to undo is called, for people."""
 
+from collections.abc import Container
+
 from companion.engine.journal import NetChanges
 from companion.engine.scene import Scene, UndoStep
 from companion.engine.things import only_moved
@@ -8,6 +10,7 @@ from protocol.telling import in_words
 _MOST_NAMED = 3
 _DEEDS = {
     "a Hide": "hide sneak give-sneak unhide create-diversion take-cover",
+    "the march": "march",
     "a search": "search",
     "an attack": "attack",
     "a noise": "noise",
@@ -33,6 +36,7 @@ _DEEDS = {
     "the reset": "reset-scene",
     "a change to the scene": "set-scene",
 }
+_MOVING, _SENDING, _BRINGING = "moving {}", "sending {} to another scene", "bringing {} from another scene"
 _BY_TABLE = dict.fromkeys(("overrides", "revealed_pins", "known_objects"), "a ruling")
 _BY_TABLE |= {"hides": "a Hide", "settings": "a change to the scene", "rolls": "a roll"}
 _BY_COMMAND = {command: words for words, commands in _DEEDS.items() for command in commands.split()}
@@ -44,21 +48,27 @@ def names_in(scene: Scene, step: UndoStep) -> dict[str, str]:
     return {id: names.of(id) for id in ids if scene.kind_of(id)}
 
 
-def describe(scene: Scene, step: UndoStep, names: dict[str, str]) -> str:
-    """A command that is not listed above is told by what it changed."""
+def describe(scene: Scene, step: UndoStep, names: dict[str, str], travellers: Container[str]) -> str:
+    """A command that is not listed above is told by what it changed. `travellers` come and go between scenes."""
     if step.command in _BY_COMMAND:
         return _BY_COMMAND[step.command]
     changes, by_deed = NetChanges(scene, step.changes), dict[str, list[str]]()
     for table in scene.lists.values():
         for id, (before, after) in sorted(changes.of(table).items()):
-            if before is not after:
-                edit = "moving" if only_moved(before, after) else "changing"
-                deed = "adding" if before is None else "deleting" if after is None else edit
-                by_deed.setdefault(deed, []).append(names[id])
-    if step.command in ("move", "march") and "moving" in by_deed:
-        by_deed = {"moving": by_deed["moving"]}
+            if before is after:
+                continue
+            if before is None:
+                deed = _BRINGING if id in travellers else "adding {}"
+            elif after is None:
+                deed = _SENDING if id in travellers else "deleting {}"
+            else:
+                walked = step.command == "move" and table is scene.tokens and before.at != after.at
+                deed = _MOVING if walked or only_moved(before, after) else "changing {}"
+            by_deed.setdefault(deed, []).append(names[id])
+    if step.command == "move":  # What it set off is left out.
+        by_deed = {deed: by_deed[deed] for deed in (_MOVING, _SENDING, _BRINGING) if deed in by_deed} or by_deed
     deeds = (
-        f"{deed} {in_words(things) if len(things) <= _MOST_NAMED else f'{len(things)} things'}"
+        deed.format(in_words(things) if len(things) <= _MOST_NAMED else f"{len(things)} things")
         for deed, things in by_deed.items()
     )
     other = (words for table, words in _BY_TABLE.items() if table in changes.tables)
