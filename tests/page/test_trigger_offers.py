@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from protocol.triggers import APPLIES, CAUSES, When
 from tests.automation.receiver import Receiver
 from tests.games import SYSTEMS
+from tests.jargon import jargon_in
 from tests.page.screens import PHONE, eventually
 from tests.server.harness import Server
 
@@ -17,6 +18,7 @@ OFFERS = """async ({ subjects, everyEvent, ...known }) => {
     const { offeredEvents } = await import("./gm/triggers/causes.js");
     const { offerAction, offerCause, offeredActions } = await import("./gm/triggers/offers.js");
     const { ACTION_FORMS } = await import("./gm/triggers/action-forms.js");
+    const { actionInWords } = await import("./gm/triggers/action-words.js");
     const { fill } = await import("./gm/triggers/shapes.js");
     const { effects, conditions } = known.system;
     const gm = { ...known, effects, conditions, sceneId: known.scene.id, sceneName: (id) => id };
@@ -50,7 +52,8 @@ OFFERS = """async ({ subjects, everyEvent, ...known }) => {
         const whole = offerCause(gm, { ...filled(fields), event }).values;
         const aimed = subjects[event] ? { ...when, subject: subjects[event] } : when;
         const [actions, aimedActions] = everyEvent || !number ? [actionsFor(when), actionsFor(aimed)] : [[], []];
-        return JSON.parse(JSON.stringify({ when, narrowed, whole, actions, aimed, aimedActions }));
+        const said = actions.map(([, action]) => actionInWords(gm, action));
+        return JSON.parse(JSON.stringify({ when, narrowed, whole, actions, aimed, aimedActions, said }));
     });
 }"""
 
@@ -211,6 +214,7 @@ class Bench:
         return fired, [event["reason"] for event in events if event["type"] == "trigger-failed"]
 
     def accepts_all_of(self, offer):
+        assert jargon_in(offer["said"]) == [] and "$" not in "".join(offer["said"])
         when = offer["when"]
         conditions = [offer["whole"], *(when | {key: value} for key, value in offer["narrowed"])]
         self.rehearse([*((each, HALT) for each in conditions), *((when, do) for _, do in offer["actions"])])
@@ -286,7 +290,7 @@ def test_a_bare_scene_is_offered_nothing_that_needs_what_it_lacks(start_server, 
     assert types.isdisjoint({"webhook", "transfer", "take-stairs", "set-door", "set-alert", "take-cover"})
 
 
-def test_a_card_tells_every_condition(gm, scene, gm_page):
+def test_a_card_tells_every_condition_and_what_each_action_is_about(gm, scene, gm_page):
     shown = {
         "zone": ("threshold", "Threshold"),
         "distance": (17, "17 ft"),
@@ -313,10 +317,23 @@ def test_a_card_tells_every_condition(gm, scene, gm_page):
         when = {"event": event} | {key: value for key, (value, _) in given.items()}
         triggers.append({"id": event, "name": event, "when": when, "do": [HALT]})
         wanted[event] = [words for _, words in given.values()]
+    said = {
+        "whisper “<b>$to</b> [whoever set it off] {x}” to every player":
+            {"type": "whisper", "text": "<b>$to</b> {observer} {x}", "to": "everyone"},
+        f"whisper “{'o' * 80}…” to Mira and Bram": {"type": "whisper", "text": "o" * 81, "tokens": ["mira", "bram"]},
+        "switch brazier off": put("lights", "brazier", on=False),
+        "call in “raiders”, heading for Mira": {"type": "call-in", "group": "raiders", "toward": "mira"},
+        "send Mira to “Vault” at 5, 7.5": {"type": "transfer", "tokens": ["mira"], "to": "vault", "at": [5, 7.5]},
+        "search (Bram)": {"type": "search", "token": "bram"},
+    }  # fmt: skip
+    triggers[0]["do"] = list(said.values())
+    wanted[triggers[0]["id"]].append(re.escape(", then ".join(said)))
+    gm.ask("create-scene", document={"id": "vault", "name": "Vault", "width": 40, "height": 30})
     gm.ask("put", scene=scene, triggers=triggers)
     gm_page.tab("Triggers")
     cards = gm_page.page.get_by_role("tabpanel").get_by_role("listitem")
     expect(cards).to_have_count(len(CAUSES))
+    expect(cards.filter(has_text="“Vault” at")).to_have_count(1)
     texts = dict(zip(cards.locator("strong").all_inner_texts(), cards.locator(".hint").all_inner_texts(), strict=True))
     assert [
         (event, each) for event in wanted for each in wanted[event] if not re.search(each, texts[event], re.I)

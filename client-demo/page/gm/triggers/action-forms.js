@@ -26,7 +26,7 @@ import {
 } from "./action-fields.js";
 import { asWritten, guardsOf } from "./causes.js";
 import { fits } from "./shapes.js";
-import { landing, spot } from "./spots.js";
+import { hasMap, landing, spot } from "./spots.js";
 
 /** @import {Json} from "../../types.js" */
 /** @import {Field} from "../../ui/fields.js" */
@@ -37,6 +37,7 @@ import { landing, spot } from "./spots.js";
  * A form is offered if the rules have its command, each list that it requires has a choice, and it has what it `needs`.
  * @typedef {object} ActionForm
  * @property {string} label
+ * @property {string | ((values: Json, gm: GmState) => string)} says On a card. A part in brackets is left out if its field is blank.
  * @property {Json} shape
  * @property {Json} [start]
  * @property {(gm: GmState, cause: Cause, values: Json) => Field[]} [fields]
@@ -52,18 +53,21 @@ const IN_TIME = ["guard-stuck"];
 export const ACTION_FORMS = {
   whisper: {
     label: "Whisper",
+    says: "whisper $text[ to $to]",
     shape: { type: "whisper", text: "$text", to: "$to" },
     fields: (_, cause) => [whisperWords(cause), hearers(cause)],
   },
   tell: {
     label: "Whisper to chosen creatures",
+    says: "whisper $text to $tokens",
     shape: { type: "whisper", text: "$text", tokens: "$tokens" },
     start: { tokens: [] },
     fields: (gm, cause) => [whisperWords(cause), creatures(gm, cause, "To the players of")],
   },
-  halt: { label: "Halt the move", shape: { type: "halt" } },
+  halt: { label: "Halt the move", says: "halt the move", shape: { type: "halt" } },
   light: {
     label: "Switch a light",
+    says: ({ flag }) => `switch $id ${flag ? "on" : "off"}`,
     shape: { type: "put", lights: [{ id: "$id", on: "$flag" }] },
     start: { flag: true },
     fields: ({ scene }) => [
@@ -73,18 +77,21 @@ export const ACTION_FORMS = {
   },
   door: {
     label: "Work a door",
+    says: "leave $wall $state",
     shape: { type: "set-door", wall: "$wall", state: "$state" },
     start: { state: "locked" },
     fields: (gm, cause) => [door(gm, cause), choice("state", "Leave it", ["open", "closed", "locked"], NEEDED)],
   },
   stage: {
     label: "Bring a creature in or out",
+    says: ({ flag }) => (flag ? "take $token out of play" : "bring $token into play"),
     shape: { type: "put", tokens: [{ id: "$token", staged: "$flag" }] },
     start: { flag: false },
     fields: (gm, cause) => [creature(gm, cause), either("Take it", "Out of play", "Into play")],
   },
   reinforce: {
     label: "Call in reinforcements",
+    says: "call in $group[, heading for $toward]",
     shape: { type: "call-in", group: "$group", toward: "$toward" },
     fields: (gm, cause) => [
       group(gm, cause, "Group to call in", { ...NEEDED, hint: "Its staged creatures come into play." }),
@@ -93,17 +100,20 @@ export const ACTION_FORMS = {
   },
   reinforceSpot: {
     label: "Call reinforcements to a spot",
+    says: "call in $group, heading for $x, $y",
     shape: { type: "call-in", group: "$group", at: ["$x", "$y"] },
     fields: (gm, cause) => [group(gm, cause, "Group to call in", { ...NEEDED, wide: true }), ...spot(gm)],
   },
   alert: {
     label: "Alert or calm guards",
+    says: ({ group }) => (group ? "make the guards of $group $alert" : "make every guard $alert"),
     shape: { type: "set-alert", alert: "$alert", group: "$group" },
     needs: hasGuards,
     fields: (gm, cause) => [guards(gm, cause), ALERT],
   },
   alertChosen: {
     label: "Alert or calm chosen guards",
+    says: "make $tokens $alert",
     shape: { type: "set-alert", alert: "$alert", tokens: "$tokens" },
     needs: hasGuards,
     start: { tokens: [] },
@@ -111,6 +121,7 @@ export const ACTION_FORMS = {
   },
   investigate: {
     label: "Send guards to look at someone",
+    says: "send the guards[ of $group] to look at $toward",
     shape: { type: "set-alert", alert: "suspicious", group: "$group", toward: "$toward" },
     needs: hasGuards,
     start: { toward: "{observer}" },
@@ -118,12 +129,14 @@ export const ACTION_FORMS = {
   },
   lure: {
     label: "Send guards to look at a spot",
+    says: "send the guards[ of $group] to look at $x, $y",
     shape: { type: "set-alert", alert: "suspicious", group: "$group", at: ["$x", "$y"] },
     needs: hasGuards,
     fields: (gm, cause) => [guards(gm, cause, { wide: true }), ...spot(gm)],
   },
   march: {
     label: "March creatures to a spot",
+    says: "march $tokens to $x, $y",
     shape: { type: "march", tokens: "$tokens", path: [["$x", "$y"]], route: "$route" },
     start: { tokens: [], route: true },
     fields: (gm, cause) => [
@@ -134,6 +147,7 @@ export const ACTION_FORMS = {
   },
   walk: {
     label: "Walk a creature to a spot",
+    says: "walk $token to $x, $y",
     shape: { type: "move", token: "$token", path: [["$x", "$y"]], route: "$route" },
     start: { route: true },
     fields: (gm, cause) => [
@@ -144,26 +158,31 @@ export const ACTION_FORMS = {
   },
   keyhole: {
     label: "Have a creature peek through a keyhole",
+    says: "have $token peek through $wall",
     shape: { type: "peek", token: "$token", wall: "$wall" },
     fields: (gm, cause) => [creature(gm, cause), door(gm, cause)],
   },
   lean: {
     label: "Have a creature lean to a spot",
+    says: "have $token lean to $x, $y",
     shape: { type: "peek", token: "$token", at: ["$x", "$y"] },
     fields: (gm, cause) => [{ ...creature(gm, cause), wide: true }, ...spot(gm)],
   },
   shout: {
     label: "Have a creature make a noise",
+    says: "have $token make a noise[ ($text)][ that carries $range ft]",
     shape: { type: "noise", token: "$token", range: "$range", text: "$text" },
     fields: (gm, cause) => [creature(gm, cause), ...NOISE],
   },
   noise: {
     label: "Make a noise at a spot",
+    says: "make a noise[ ($text)] at $x, $y[ that carries $range ft]",
     shape: { type: "noise", at: ["$x", "$y"], range: "$range", text: "$text" },
     fields: (gm) => [...spot(gm), ...NOISE],
   },
   add: {
     label: "Add creatures from the roster or bestiary",
+    says: "add [$count of ]$name[ to $group] at $x, $y",
     shape: { type: "add-creature", name: "$name", count: "$count", group: "$group", at: ["$x", "$y"], hide: "$hide" },
     fields: (gm) => [
       text("name", "Creature’s name", { required: true, blank: "Skeleton", wide: true }),
@@ -176,6 +195,7 @@ export const ACTION_FORMS = {
   },
   reveal: {
     label: "Reveal something",
+    says: "reveal $subject to whoever set it off",
     shape: { type: "reveal", subject: "$subject", observer: "{observer}" },
     needs: (_, { token }) => token,
     fields: (gm, cause) => [
@@ -187,37 +207,44 @@ export const ACTION_FORMS = {
   },
   hide: {
     label: "Have a creature hide",
+    says: "have $token hide",
     shape: { type: "hide", token: "$token", force: "$force" },
     fields: (gm, cause) => [creature(gm, cause), toggle("force", "Even in plain view")],
   },
   sneak: {
     label: "Have several creatures sneak",
+    says: "have $tokens sneak",
     shape: { type: "sneak", tokens: "$tokens" },
     start: { tokens: [] },
     fields: (gm, cause) => [creatures(gm, cause, "Who sneaks")],
   },
   cover: {
     label: "Have a creature take cover",
+    says: "have $token take cover",
     shape: { type: "take-cover", token: "$token" },
     fields: (gm, cause) => [creature(gm, cause)],
   },
   diversion: {
     label: "Have a creature create a diversion",
+    says: "have $token create a diversion",
     shape: { type: "create-diversion", token: "$token", total: "$total" },
     fields: (gm, cause) => [creature(gm, cause), number("total", "Total", { blank: "Roll it" })],
   },
   effect: {
     label: "Start an effect on a creature",
+    says: "start $name on $token[ for $seconds s]",
     shape: { type: "apply-effect", name: "$name", token: "$token", seconds: "$seconds" },
     fields: (gm, cause) => [{ ...creature(gm, cause), wide: true }, ...effect(gm, "token")],
   },
   effectSpot: {
     label: "Start an effect at a spot",
+    says: "start $name at $x, $y[ for $seconds s]",
     shape: { type: "apply-effect", name: "$name", at: ["$x", "$y"], seconds: "$seconds" },
     fields: (gm) => [...effect(gm, "spot"), ...spot(gm)],
   },
   effectObject: {
     label: "Start an effect at a trap or clue",
+    says: "start $name at $object[ for $seconds s]",
     shape: { type: "apply-effect", name: "$name", object: "$object", seconds: "$seconds" },
     fields: (gm, cause) => [
       choice("object", "At", things(gm, cause, ["object", "secret door"]), { ...NEEDED, wide: true }),
@@ -226,11 +253,14 @@ export const ACTION_FORMS = {
   },
   douse: {
     label: "Put out a creature’s light",
+    says: "put out the light of $token",
     shape: { type: "end-effect", token: "$token" },
     fields: (gm, cause) => [creature(gm, cause)],
   },
   duration: {
     label: "Have something end by the clock",
+    says: ({ seconds }) =>
+      seconds == null ? "let [$condition on ]$thing last" : "end [$condition on ]$thing after $seconds s",
     shape: { type: "set-duration", thing: "$thing", condition: "$condition", seconds: "$seconds" },
     fields(gm, cause, { thing }) {
       const isCreature =
@@ -247,17 +277,20 @@ export const ACTION_FORMS = {
   },
   conditions: {
     label: "Set conditions",
+    says: "set the conditions of $token to $conditions",
     shape: { type: "put", tokens: [{ id: "$token", conditions: "$conditions" }] },
     start: { conditions: [] },
     fields: (gm, cause) => [creature(gm, cause), choices("conditions", "Its conditions become", gm.conditions)],
   },
   ambient: {
     label: "Change the ambient light",
+    says: "make the ambient light $ambient",
     shape: { type: "set-scene", ambient: "$ambient" },
     fields: () => [choice("ambient", "To", ["bright", "dim", "dark"], NEEDED)],
   },
   transfer: {
     label: "Send to another scene",
+    says: ({ to }, gm) => (hasMap(gm, to) ? "send $who to $to at $x, $y" : "send $who to $to"),
     shape: { type: "transfer", tokens: ["$who"], to: "$to", at: ["$x", "$y"], without_stats: "$without_stats" },
     start: { who: "{group}" },
     fields: (gm, cause, { to }) => [
@@ -271,6 +304,7 @@ export const ACTION_FORMS = {
   },
   stairs: {
     label: "Send by the stairs",
+    says: "send $who by $stairs",
     shape: { type: "take-stairs", tokens: ["$who"], stairs: "$stairs" },
     start: { who: "{group}" },
     fields(gm, cause) {
@@ -280,39 +314,46 @@ export const ACTION_FORMS = {
   },
   advance: {
     label: "Let time pass",
+    says: "let $seconds s pass",
     shape: { type: "advance", seconds: "$seconds" },
     needs: (_, { event }) => !IN_TIME.includes(event),
     fields: () => [number("seconds", "Seconds", { required: true })],
   },
   clock: {
     label: "Start or stop the clock",
+    says: ({ flag }) => (flag ? "start the clock" : "stop the clock"),
     shape: { type: "set-scene", running: "$flag" },
     fields: () => [either("The clock", "Runs", "Stops")],
   },
   pause: {
     label: "Pause or resume the game",
+    says: ({ flag }) => (flag ? "pause the game" : "resume the game"),
     shape: { type: "set-scene", paused: "$flag" },
     start: { flag: true },
     fields: () => [either("The game", "Pauses", "Resumes")],
   },
   decide: {
     label: "Decide the held find",
+    says: "decide the held find: $verdict",
     shape: { type: "decide", observer: "{observer}", subject: "{subject}", verdict: "$verdict" },
     needs: (_, { event }) => event === "detection-held",
     fields: () => [choice("verdict", "Verdict", ["reveal", "hint", "deny"], NEEDED)],
   },
   combat: {
     label: "Start combat",
+    says: "start combat",
     shape: { type: "start-combat" },
     needs: (_, { event }) => event !== "combat-started",
   },
   custom: {
     label: "Send a named event",
+    says: "send the event $name",
     shape: { type: "custom", name: "$name", public: "$public" },
     fields: () => [text("name", "Event name", { required: true }), toggle("public", "Players’ devices get it too")],
   },
   webhook: {
     label: "Post to a webhook",
+    says: "post [$text ]to the webhook $to",
     shape: { type: "webhook", to: "$to", text: "$text" },
     fields: ({ about }) => [
       choice("to", "Target", asWritten((about?.webhooks ?? []).map(({ name }) => name)), NEEDED),

@@ -3,8 +3,7 @@
 import { titleOf, tokenOf } from "../../things.js";
 import { button, callout, empty, hint, iconButton, menu } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { plainWords } from "../../ui/faults.js";
-import { ACTION_FORMS, recognise } from "./action-forms.js";
+import { actionInWords } from "./action-words.js";
 import { usualFires } from "./causes.js";
 import { editTrigger } from "./editor.js";
 import { templateWorks } from "./offers.js";
@@ -42,9 +41,7 @@ export function triggerCard(gm, trigger) {
   const { id, enabled = true, missing = [] } = trigger;
   const name = titleOf(scene, id);
   const fired = scene.fired && Object.hasOwn(scene.fired, id) ? scene.fired[id] : undefined;
-  const forms = trigger.do.map((action) =>
-    (ACTION_FORMS[recognise(action)?.form ?? ""]?.label ?? plainWords(action.type)).toLowerCase(),
-  );
+  const actions = trigger.do.map((action) => actionInWords(gm, action));
   const who = fired?.flatMap((token) => (tokenOf(scene, token) ? titleOf(scene, token) : [])).join(", ");
   const state = fired ? `Fired${who ? ` for ${who}` : ""}` : enabled ? "Waiting" : "Off";
   const nowhere = trigger.do.some(
@@ -60,7 +57,7 @@ export function triggerCard(gm, trigger) {
     "li.box.stack",
     { key: id },
     h("label.toggle", null, h("input", { type: "checkbox", checked: enabled, onchange }), h("strong", null, name)),
-    hint(`When ${causeInWords(gm, trigger.when)}: ${forms.join(", then ")}. ${howOften}.`),
+    hint(`When ${causeInWords(gm, trigger.when)}: ${actions.join(", then ")}. ${howOften}.`),
     missing.length > 0 &&
       callout(
         "trap",

@@ -19,7 +19,7 @@ async function readFloor(gm, id) {
 }
 
 /** @param {GmState} gm @param {string} id */
-const hasMap = (gm, id) => otherMaps(gm).some(([other]) => other === id);
+export const hasMap = (gm, id) => otherMaps(gm).some(([other]) => other === id);
 /** @param {number} length */
 const feet = (length) => `${Math.floor(length * 10) / 10} ft`;
 /** @param {Floor} floor @param {Point} spot */
