@@ -101,7 +101,7 @@ class Refusal(Exception):
     def worded(self, words: str) -> Self:
         """Needed where the message holds an id, or advice that only a program can follow.
 
-        If a player can be refused so, the words may name nothing but its own tokens.
+        If a player can be refused so, the words may name only its own tokens, and what they see as it knows it.
         """
         self._words = words
         if len(self.faults) == 1:

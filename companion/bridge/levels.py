@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
 from companion.bridge import baseline, claims
-from companion.engine import GM, Actor, Scene
+from companion.engine import GM, Actor, Scene, without_names
 from companion.importers.foundry import Converter
 from protocol.base import Json
 from protocol.commands import Batch, SceneCommand
@@ -83,5 +83,6 @@ def run_batch(editor: SceneEditor, scene: Scene, commands: list[Json], actor: Ac
         results: list[Json] = editor.apply(Batch(scene=scene.id, commands=commands), actor)["results"]
     except Refusal as refusal:
         # The sender never saw this batch, so a place in it would mean nothing.
-        raise Refusal(refusal.code, re.sub(r"^commands\[\d+\]: ", "", refusal.message)) from None
+        alone = Refusal(refusal.code, re.sub(r"^commands\[\d+\]: ", "", refusal.message))
+        raise without_names(alone) from None  # A player's roll comes as the GM's, and the player is told why it failed.
     return results

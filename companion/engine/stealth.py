@@ -13,16 +13,20 @@ from companion.engine.perceptions import View
 from companion.engine.records import Hiding, Sneaking
 from companion.engine.rolls import StoredDice, hide_dice, new_dice, own_dice, renewal
 from companion.engine.scene import Scene
-from companion.engine.things import group_of
+from companion.engine.things import creature_face, group_of
 from companion.rules.crossing import are_kin
 from companion.rules.hearing import BEYOND_WAKING
-from companion.rules.model import Act, Creature, Exposure, Finding, Level, Phase, Roll
+from companion.rules.model import Act, Creature, Exposure, Finding, Level, Perception, Phase, Roll
 from protocol.base import Json
 from protocol.commands import Hide, PointOut, Unhide
 from protocol.errors import Refusal
 from protocol.notices import ActivityChanged, CreatureHid, CreatureUnhid, HideFailed
 from protocol.scene import SceneObject, Token
+from protocol.telling import Names, capital, in_words
 
+_MOST_NAMED = 5
+_EXPOSED = "It is too exposed to hide"
+_NO_NAMES = f"{_EXPOSED} from the creatures that it can see."
 _HOW = {"attack": "Its attack gave it away", "search": "Searching gave it away", "door": "The door gave it away"}
 
 
@@ -71,7 +75,8 @@ def hide(ctx: CommandContext, command: Hide) -> Json:
         if command.force:
             scene.tokens.set(token.id, token.model_copy(update={"cover": "three-quarters"}))
         elif too_exposed(scene, token, views_of_seen_foes(ctx, token)):
-            raise Refusal("cannot-hide", "It is too exposed to hide from the creatures that it can see.")
+            words = _who_exposes(ctx, token)
+            raise Refusal("cannot-hide", words).worded(words)
         roll = start_hide(
             ctx,
             token,
@@ -86,12 +91,45 @@ def hide(ctx: CommandContext, command: Hide) -> Json:
     return {"total": roll.total, "hidden": hidden, "summary": roll.summary or None}
 
 
+def _who_exposes(ctx: CommandContext, token: Token) -> str:
+    """Why a Hide is refused. A player gets every foe that it sees, as picking some would give their senses away."""
+    scene, foes, views = ctx.scene, _seen_foes(ctx.scene, token), views_of_seen_foes(ctx, token)
+    if ctx.actor.gm:
+        names = [
+            scene.names().of(foe.id) for foe, view in zip(foes, views, strict=True) if too_exposed(scene, token, [view])
+        ]
+    else:  # With no seat, another program says what the player knows.
+        names = [_name_as_seen(scene, token, foe) for foe in foes if ctx.actor.seat]
+    if not names:
+        return _NO_NAMES
+    names.sort()  # The order of ids is a secret.
+    if len(set(names)) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+    # Under rules that let it hide if any one foe cannot see it, the refusal itself says that they all can.
+    if len(names) > 1 and not ctx.actor.gm and too_exposed(scene, token, [*views, (views[0][0], Perception())]):
+        return f"{_EXPOSED}. Of {in_words(names)}, at least one has it in view."
+    return f"{_EXPOSED}. {capital(in_words(names))} {'have' if len(names) > 1 else 'has'} it in view."
+
+
+def without_names(refusal: Refusal) -> Refusal:
+    """For a program that hides a token as the GM, and may show a refusal to a player."""
+    names_foes = refusal.code == "cannot-hide" and refusal.message.startswith(_EXPOSED)
+    return Refusal(refusal.code, _NO_NAMES) if names_foes else refusal
+
+
+def _name_as_seen(scene: Scene, observer: Token, subject: Token) -> str:
+    face = creature_face(subject, scene.awareness.verdict(observer.id, subject.id).clarity)
+    return Names(lambda _: ("tokens", face | {"level": "seen"})).of(subject.id)
+
+
+def _seen_foes(scene: Scene, token: Token) -> list[Token]:
+    seen = scene.awareness.subjects_of(token.id, Level.SEEN)
+    return [scene.tokens[id] for id in seen if id in scene.tokens and not scene.are_allies(token, id)]
+
+
 def views_of_seen_foes(ctx: CommandContext, token: Token) -> list[View]:
     """How each foe that a token sees perceives it."""
-    scene = ctx.scene
-    seen = scene.awareness.subjects_of(token.id, Level.SEEN)
-    foes = [id for id in seen if id in scene.tokens and not scene.are_allies(token, id)]
-    return [_view_of_hider(ctx, scene.tokens[foe], token) for foe in foes]
+    return [_view_of_hider(ctx, foe, token) for foe in _seen_foes(ctx.scene, token)]
 
 
 def _view_of_hider(ctx: CommandContext, foe: Token, hider: Token) -> View:
