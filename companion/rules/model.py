@@ -116,11 +116,15 @@ class Perception(NamedTuple):
     cover: Cover = Cover.NONE
     """What it has, if it is in sight."""
 
+    def by_its_sense(self, how: str) -> str:
+        """With the sense that sees the subject, unless that is sight."""
+        return how if self.sense == "sight" else f"{how}, by {self.sense}"
+
     def reason(self, creature: bool = True) -> str:
         """Why the level is what it is, for the GM."""
         if self.level is Level.SEEN:
             how = "In plain view" if self.plain else "In view, but obscured" if self.sight < Grade.CLEAR else "In view"
-            return how if self.sense == "sight" else f"{how}, by {self.sense}"
+            return self.by_its_sense(how)
         if self.level:
             return f"{self.obstacle}, but within reach of {self.sense}"
         listening = creature and self.obstacle not in (NOT_CONSCIOUS, PETRIFIED, BURROWING)

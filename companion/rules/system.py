@@ -239,7 +239,7 @@ class System(Sensing[S], Hearing[S], Generic[S, OptionsT]):
         if contest.phase is Phase.ATTEMPT:
             return None
         if subject.creature and view.plain:
-            return Finding(id, view.level, view.sense, "In plain view", plain=True)
+            return Finding(id, view.level, view.sense, view.by_its_sense("In plain view"), plain=True)
         if subject.creature and view.felt:
             return Finding(id, view.level, "tremorsense", "Felt through the ground")
         reach = self.notice_range(watcher.member, subject, contest.phase, contest.aimed)

@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from protocol.base import Id, LevelName, Point, doc
 from protocol.notices.parts import HIDEABLE, UNSENT, Direction, Why, in_brackets
-from protocol.telling import Names, Notice, Player
+from protocol.telling import Names, Notice, Player, in_words
 
 # By sense: what one observer does, what several do, and what is done to the subject.
 _VERBS = {
@@ -73,6 +73,8 @@ class Detection(Notice):
         label = next(filter(None, labels), None)
         cause = _CAUSES.get(self.cause, "") if all(find.cause == self.cause for find in events) else ""
         ((one, many, _), observers), *others = by_verb.items()
+        if cause == _CAUSES["plain-view"] and self.sense not in _VERBS:  # It may be in thick fog, and not in view.
+            cause = f" by {in_words([*dict.fromkeys(find.sense for find in events if find.sense not in _VERBS)])}"
         clauses = [
             f"{names.doing(observers, one, many)} {names.of(self.subject, label)}{cause}",
             *(f"also {done} by {names.listed(ids)}" for (_, _, done), ids in others),

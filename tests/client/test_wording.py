@@ -94,6 +94,7 @@ CASES = [
     ([sensed("mira", "reveal", subject="h2")], [["Mira senses that something is about."]]),
     ([find("mira", "snikt", "smell"), find("wren", "snikt", "scent")], [["Mira and Wren smell Snikt."]]),
     ([find("mira", "snikt", "lifesense")], [["Mira senses Snikt."]]),
+    ([find("mira", "snikt", "blindsight", "plain-view")], [["Mira senses Snikt by blindsight."]]),
     ([event("creature-woke", token="snikt", cause="noise", why={"summary": "A shout"})], [["Snikt wakes.", "A shout"]]),
     (
         [event("creature-hid", token="rat", total=0), event("creature-hid", token="wren")],

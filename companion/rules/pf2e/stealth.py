@@ -104,7 +104,10 @@ class Stealth(NamedTuple):
         view, id, phase, notice = watcher.view, watcher.member.id, contest.phase, contest.subject.notice
         sneaking = self.action != "hide" and self.stride != "step" and phase in (Phase.STEP, Phase.STOP)
         if view.plain and not (sneaking and phase is Phase.STEP):
-            return Finding(id, Level.SEEN, view.sense, "It has neither cover nor concealment", plain=True)
+            summary = "It has neither cover nor concealment"
+            if view.sense != "sight":
+                summary = f"It has no cover, and nothing conceals it from {view.sense}"
+            return Finding(id, Level.SEEN, view.sense, summary, plain=True)
         cover = self.cover(watcher, sneaking)
         if watcher.distance > notice:
             result, summary = Degree.SUCCESS, f"Beyond the {notice:g} ft within which it can be noticed"
