@@ -56,6 +56,11 @@ export const thingsOf = (scene, kinds) => kinds.flatMap((kind) => THINGS[kind](s
 export const guardsOf = (scene) => scene.tokens.filter(({ duty }) => duty);
 /** @param {string[]} names @returns {[string, string][]} */
 export const asWritten = (names) => names.map((name) => [name, name]);
+/** A warning, if a trigger waits for a group that has no members. @param {Scene} scene @param {string | null} [name] */
+export const nobodyIn = (scene, name) =>
+  name && !scene.tokens.some((token) => groupOf(token) === name)
+    ? `Nobody in this scene is in the group “${name}”. This cannot fire until someone is.`
+    : undefined;
 /** @param {GmState} gm @param {string} type A command's or an event's. */
 export const rulesHave = ({ system }, type) => !system?.lacks?.includes(type);
 
@@ -132,6 +137,14 @@ export function causeFields(gm, when) {
   const theirs = OF_GUARDS.includes(event) ? groupsOf({ ...scene, tokens: actors }) : groups;
   const others = groups.filter((name) => name !== ownGroup(scene, when));
   const members = actors.filter((token) => !group || token.group === group);
+  /** @param {string} key @param {string} label @param {string[]} names @param {string} blank */
+  const groupChoice = (key, label, names, blank) =>
+    choice(
+      key,
+      label,
+      names.map((name) => [name, nobodyIn(scene, name) ? `${name} (nobody here)` : name]),
+      { blank, hint: nobodyIn(scene, when[key]) },
+    );
   const all = [
     choice("event", "When", events, { required: true, wide: true }),
     zoned && choice("zone", "Zone", zones, { required: true, blank: "Choose…" }),
@@ -141,11 +154,9 @@ export function causeFields(gm, when) {
     takes("verdict") && choice("verdict", "With the verdict", ["reveal", "hint", "deny"], { blank: "Any" }),
     takes("name") &&
       (event === "custom" ? text("name", "Event name") : choice("name", "Which effect", effects, { blank: "Any" })),
-    who && choice("group", "From the group", asWritten(theirs), { blank: "Any" }),
+    who && groupChoice("group", "From the group", theirs, "Any"),
     who && choice("observer", "Who", named(scene, members), { blank: "Anyone", hint: WHO_HINTS[event] }),
-    what &&
-      takes("subject_group") &&
-      choice("subject_group", "The other one’s group", asWritten(others), { blank: "Any group" }),
+    what && takes("subject_group") && groupChoice("subject_group", "The other one’s group", others, "Any group"),
     what && choice("subject", "What", named(scene, subjectsFor(scene, when)), { blank: "Anything" }),
     who && number("difficulty", "Passive difficulty", { blank: "None" }),
     who && !zoned && choice("zone", "Inside", zones, { blank: "Anywhere" }),

@@ -4,7 +4,7 @@ import { titleOf, tokenOf } from "../../things.js";
 import { button, callout, empty, hint, iconButton, menu } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { actionInWords } from "./action-words.js";
-import { usualFires } from "./causes.js";
+import { nobodyIn, usualFires } from "./causes.js";
 import { editTrigger } from "./editor.js";
 import { templateWorks } from "./offers.js";
 import { causeInWords, HOW_OFTEN } from "./sentences.js";
@@ -52,6 +52,7 @@ export function triggerCard(gm, trigger) {
     (action) =>
       action.type === "webhook" && "to" in action && gm.about?.webhooks.every(({ name }) => name !== action.to),
   );
+  const deserted = nobodyIn(scene, trigger.when.group) ?? nobodyIn(scene, trigger.when.subject_group);
   const onchange = () => gm.put("triggers", id, { enabled: !enabled });
   return h(
     "li.box.stack",
@@ -63,6 +64,7 @@ export function triggerCard(gm, trigger) {
         "trap",
         `It names ${missing.length > 1 ? `${missing.length} things that are` : "something that is"} no longer here.`,
       ),
+    deserted && callout("trap", deserted),
     nowhere && callout("trap", "It leads to a scene that is not there."),
     unposted && callout("trap", "It posts to a webhook that is no longer set up."),
     h(

@@ -10,6 +10,9 @@ import { causeInWords, mention } from "./sentences.js";
 /** @import {GmState} from "../state.js" */
 /** @import {Template} from "./templates.js" */
 
+/** Who and What stay in their places, even with nobody to choose. */
+const ALWAYS_SHOWN = ["observer", "subject"];
+
 /** @param {unknown} value @returns {any[]} */
 const each = (value) => (value == null ? [] : [value].flat());
 /** @param {Field} field @param {unknown} value */
@@ -31,7 +34,7 @@ function settle(fieldsFor, given, written, label) {
       ...field.options,
       ...old.map((value) => /** @type {[any, string]} */ ([value, label(value, field.key)])),
     ];
-    return options.length || field.required ? { ...field, options } : [];
+    return options.length || field.required || ALWAYS_SHOWN.includes(field.key) ? { ...field, options } : [];
   });
   const ruledOut = Object.keys(given).find((key) => given[key] != null && !fields.some((field) => field.key === key));
   const odd = fields.find((field) => each(given[field.key]).some((value) => !has(field, value)));
