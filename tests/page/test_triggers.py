@@ -17,6 +17,13 @@ def test_a_trigger_written_without_json_fires_and_is_shown_as_fired(gm, scene, g
     gm_page.choose("Zone", "Threshold")
     gm_page.choose("From the group", "party")
     gm_page.fill("Passive difficulty", "14")
+    gm_page.fill("Words", "{obsever} feels a draught.")
+    gm_page.press("Save")
+    expect(gm_page.page.get_by_role("alert")).to_contain_text("“{obsever}” would be read just as it is typed")
+    near = ["{Observer}", "{ group }", "{gruop}", "{subjet}", "{observer is", "observer}", "{{subject}}"]
+    plain = ["{observer}{subject} {group}", "an observer", "{object}", "{ground}", "{}", "{" + "a" * 1990 + "}"]
+    ask = "async (texts) => texts.filter((await import('./gm/triggers/placeholders.js')).misspelling)"
+    assert gm_page.page.evaluate(ask, near + plain) == near
     gm_page.fill("Words", "A cold draught.")
     gm_page.press("Add an action")
     gm_page.choose("And then", "Switch a light")
@@ -185,6 +192,22 @@ def test_a_choice_that_is_no_longer_on_offer_keeps_its_spelling(gm, scene, gm_pa
     gm_page.press("Edit Bell")
     for label, shown in {"From the group": "night_watch", "Who": "Half-orc"}.items():
         expect(gm_page.dialog.get_by_label(label, exact=True).locator(":checked")).to_have_text(shown)
+
+
+def test_a_group_with_no_members_is_pointed_out_and_leaves_who_in_its_place(gm, scene, gm_page):
+    gm.ask("remove", scene=scene, ids=["mira", "bram"])
+    warning, panel = "Nobody in this scene is in the group “party”", gm_page.page.get_by_role("tabpanel")
+    gm_page.tab("Triggers")
+    gm_page.press("Templates")
+    gm_page.press("The sharp-eyed get a clue")
+    expect(gm_page.dialog.get_by_label("From the group").locator(":checked")).to_have_text("party (nobody here)")
+    expect(gm_page.dialog).to_contain_text(warning)
+    expect(gm_page.dialog.get_by_label("Who", exact=True).locator("option")).to_have_text(["Anyone"])
+    gm_page.choose("Zone", "Threshold")
+    gm_page.press("Save")
+    expect(panel).to_contain_text(warning)
+    gm.ask("put", scene=scene, tokens=[{"id": "vexil", "group": "party"}])
+    expect(panel).not_to_contain_text(warning)
 
 
 def test_the_players_own_group_is_never_taken_for_the_reinforcements(gm, scene, gm_page):

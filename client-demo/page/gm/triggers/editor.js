@@ -8,6 +8,7 @@ import { choice, fields, text } from "../../ui/fields.js";
 import { ACTION_FORMS, recognise } from "./action-forms.js";
 import { hasSubject, hasToken, isRare, offeredEvents, usualFires } from "./causes.js";
 import { offerAction, offerCause, offeredActions } from "./offers.js";
+import { misspelling } from "./placeholders.js";
 import { HOW_OFTEN } from "./sentences.js";
 import { fill, takes } from "./shapes.js";
 import { withSpot } from "./spots.js";
@@ -56,6 +57,7 @@ async function actionOf(gm, event, { kept, form, offer }) {
   if (!offer.works) throw new Error(`“${label}” ${UNFIT}`);
   const action = fill(shape, takes(shape, "x") ? await withSpot(gm, offer.values) : offer.values);
   if (action.tokens?.length === 0) throw new Error("Choose at least one creature.");
+  if (misspelling(action.text)) throw new Error(misspelling(action.text));
   for (const [word] of action.text?.matchAll(/\{(observer|subject|group)\}/g) ?? []) {
     const stands = action.type !== "noise" && (word === "{subject}" ? hasSubject(event) : hasToken(event));
     if (!stands) throw new Error(`Leave ${word} out of the words: there is nobody for it to stand for.`);

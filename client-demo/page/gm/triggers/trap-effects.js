@@ -3,6 +3,7 @@
 import { groupsOf, partyOf } from "../../things.js";
 import { choice, text } from "../../ui/fields.js";
 import { asWritten } from "./causes.js";
+import { misspelling } from "./placeholders.js";
 import { fill, fits } from "./shapes.js";
 
 /** @import {Trigger} from "../../../client/protocol.js" */
@@ -69,10 +70,11 @@ export function effectFields(gm, { does }) {
   ];
 }
 
-/** What has yet to be filled in, if anything. @param {Json} settings */
+/** What has yet to be filled in or put right, if anything. @param {Json} settings */
 export function stillNeeded({ does, group, text }) {
   if (does === "call" && !group) return "Choose the group that it calls in. Place its creatures first.";
-  return does === "tell" && !text ? "Type the words that they are told." : "";
+  if (does !== "tell") return "";
+  return text ? misspelling(text) : "Type the words that they are told.";
 }
 
 /** The entry of `put` for a trap's trigger. Nothing, if it just stops them. @param {GmState} gm @param {string} trap @param {Json} settings */
