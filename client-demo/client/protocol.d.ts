@@ -672,12 +672,14 @@ export interface CheckEntry {
   usual?: boolean;
 }
 
-/** GM only: how a `check` went. */
+/** GM only: how a `check` went, or what a hider rolled to move. */
 export interface CheckMade {
   type: "check-made";
   line?: Line | null;
   name: string;
   rolls: CheckRoll[];
+  /** It is a hider's roll for a move, which the history does not keep. */
+  sneaking?: boolean | null;
 }
 
 /** One roll of a named check. */
@@ -700,6 +702,7 @@ export interface CheckResult {
 export interface CheckRoll {
   /** Absent for a roll made by the group as a whole. */
   token?: string | null;
+  /** For a Sneak, whose outcome differs by observer, its total. */
   outcome: string;
   summary: string;
 }

@@ -23,7 +23,7 @@ from companion.engine.things import length_of
 from companion.rules.model import Dice, Level, Phase, Roll
 from protocol.base import Json, Point
 from protocol.commands import Move
-from protocol.notices import Detection, DetectionHeld
+from protocol.notices import CheckMade, CheckRoll, Detection, DetectionHeld
 from protocol.scene import SceneObject, Token
 
 _LOOK_AHEAD = 32
@@ -175,6 +175,8 @@ class Walker:
             if given and given.total is not None:
                 roll = system.given_sneak(hiding.roll, given.total, self._distance)
                 scene.hides.set(token.id, replace(hiding, roll=system.with_natural(roll, given.natural)))
+                if roll.total != hiding.roll.total:
+                    self._tell_of_sneak(roll)
                 return
             roller, dice = stealth.roller(scene, token), own_dice(self._ctx, token, "sneak")
 
@@ -183,6 +185,12 @@ class Walker:
 
             if (roll := stealth.own_roll(self._ctx, sneak, dice, hiding.roll)) != hiding.roll:
                 scene.hides.set(token.id, replace(hiding, roll=roll))
+                if system.rolled_anew(hiding.roll, roll):
+                    self._tell_of_sneak(roll)
+
+    def _tell_of_sneak(self, roll: Roll) -> None:
+        made = CheckRoll(token=self.token.id, outcome=str(roll.total), summary=roll.summary)
+        self._ctx.tell(CheckMade(name="sneak", rolls=[made], sneaking=True))
 
     def look_around(self, told: int) -> bool:
         """Spring the step's traps, and say whether it gives reason to halt. `told` counts the notices before it."""

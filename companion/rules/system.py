@@ -181,6 +181,10 @@ class System(Sensing[S], Hearing[S], Generic[S, OptionsT]):
         """The roll that a hider has from the start of a move."""
         return hide
 
+    def rolled_anew(self, hide: Roll, sneak: Roll) -> bool:
+        """Whether `sneak` made a new roll in place of `hide`, which the GM is then told of."""
+        return sneak.total != hide.total
+
     def given_sneak(self, hide: Roll, total: int, distance: float) -> Roll:
         """The same, from a roll that was made at the table."""
         raise Refusal("invalid", f"Under `{self.name}` a hider does not roll to move.").worded(

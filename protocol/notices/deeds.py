@@ -1,6 +1,6 @@
 """What creatures did."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic.json_schema import SkipJsonSchema
@@ -318,21 +318,29 @@ class CheckRoll(Model):
     """One roll of a check."""
 
     token: Annotated[Id | None, doc("Absent for a roll made by the group as a whole.")] = None
-    outcome: str
+    outcome: Annotated[str, doc("For a Sneak, whose outcome differs by observer, its total.")]
     summary: str
 
 
 class CheckMade(Notice):
-    """GM only: how a `check` went."""
+    """GM only: how a `check` went, or what a hider rolled to move."""
 
     type: Literal["check-made"] = "check-made"
     name: Id
     rolls: list[CheckRoll]
+    sneaking: Annotated[bool | None, doc("It is a hider's roll for a move, which the history does not keep.")] = None
 
     always_concerns_party = True
-    always_history = True
+
+    def is_history(self, held: Container[str]) -> bool:
+        return not self.sneaking
+
+    def shares_line_by(self) -> Hashable:
+        return self.sneaking or None
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
+        if self.sneaking:
+            return _sneaks_in_words(names, [roll for event in events for roll in event.rolls])
         rollers = [names.of(roll.token) if roll.token else "the group" for roll in self.rolls]
         by_outcome: dict[str, list[str]] = {}
         for who, roll in zip(rollers, self.rolls, strict=True):
@@ -340,6 +348,15 @@ class CheckMade(Notice):
         outcomes = [f"{capital(in_words(who))}: {outcome}." for outcome, who in by_outcome.items()]
         reasons = [f"{capital(who)}: {roll.summary}" for who, roll in zip(rollers, self.rolls, strict=True)]
         return [" ".join([f"{capital(self.name.replace('-', ' '))} check.", *outcomes]), *reasons]
+
+
+def _sneaks_in_words(names: Names, rolls: Sequence[CheckRoll]) -> list[str]:
+    totals: dict[str | None, list[str]] = {}
+    for roll in rolls:
+        totals.setdefault(roll.token, []).append(roll.outcome)
+    sneaks = " sneaks" if len(totals) == 1 else ""
+    who = in_words([f"{names.of(id)}{sneaks} ({', then '.join(each)})" for id, each in totals.items()])
+    return [f"{capital(who)}{'' if sneaks else ' sneak'}.", *dict.fromkeys(roll.summary for roll in rolls)]
 
 
 class Surprise(Model):

@@ -200,6 +200,12 @@ class Pf2e(System[PfStats, PfOptions]):
             return hide if Diversion.of(hide) else Stealth.of(hide)._replace(stride="step").roll
         return Stealth.rolled("sneak", hider, dice, None).after(hide, distance)
 
+    def rolled_anew(self, hide: Roll, sneak: Roll) -> bool:
+        """A Sneak can come to the same total again."""
+        stealth = Stealth.rolled_for(sneak)
+        is_sneak = stealth is not None and stealth.action == "sneak" and stealth.stride != "step"
+        return is_sneak or super().rolled_anew(hide, sneak)
+
     def given_sneak(self, hide: Roll, total: int, distance: float) -> Roll:
         return Stealth(total, "sneak").after(hide, distance)
 
