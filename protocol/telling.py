@@ -154,6 +154,10 @@ class Notice(Event):
         """Events of one update that give the same value, other than None, are told in one sentence."""
         return None
 
+    def joins_lines_by(self, events: Sequence[Self]) -> Hashable:
+        """Given the events of its line. Lines that give the same value, other than None, become one."""
+        return None
+
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         """The sentence for itself and the others of its line, and then the reasons."""
         return []
@@ -187,12 +191,22 @@ def with_lines(notices: Sequence[Notice], names: Names) -> list[Json]:
             run = index
         key = notice.type, shared, run if notice.keeps_its_place else None
         lines.setdefault(index if shared is None else key, []).append(index)
-    for number, (first, *others) in enumerate(lines.values()):
+    for number, (first, *others) in enumerate(_joined(notices, lines.values()) if len(lines) > 1 else lines.values()):
         if words := notices[first].words(names, [notices[index] for index in (first, *others)]):
             events[first]["line"] = {"number": number, "text": words[0]} | ({"why": words[1:]} if words[1:] else {})
             for index in others:
                 events[index]["line"] = {"number": number}
     return events
+
+
+def _joined(notices: Sequence[Notice], lines: Iterable[list[int]]) -> Iterable[list[int]]:
+    """Each line is the places of its notices. Those that are joined take the place of the first."""
+    joined: dict[Hashable, list[int]] = {}
+    for line in lines:
+        first = notices[line[0]]
+        alike = first.joins_lines_by([notices[index] for index in line])
+        joined.setdefault(line[0] if alike is None else (first.type, alike), []).extend(line)
+    return joined.values()
 
 
 def in_words(names: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Who noticed whom or what."""
 
-from collections.abc import Container, Hashable, Sequence
-from typing import Annotated, Literal, Self
+from collections.abc import Container, Hashable, Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, SkipValidation
 from pydantic.json_schema import SkipJsonSchema
@@ -19,6 +19,25 @@ _VERBS = {
 }
 _SENSES = ("senses", "sense", "sensed")
 _CAUSES = {"search": " while searching", "plain-view": " in plain view", "attack": " attacking"}
+
+
+def _all_of(called: Sequence[str]) -> str:
+    """Several creatures that the reader has no name for are counted, as in "six creatures"."""
+    return in_words(["a creature" if name == "something" and len(called) > 1 else name for name in called])
+
+
+def _reasons(names: Names, events: Sequence["Detection | PresenceSensed"], called: Mapping[Any, str]) -> list[str]:
+    """Each observer's. `called` names the line's subjects, and a reason that fits only some says which."""
+    if len(called) == 1:
+        return [f"{names.first(event.observer)}: {event.why.summary}" for event in events if event.why]
+    subjects: dict[tuple[str, str], dict[str | None, str]] = {}
+    for event in events:
+        if event.why:
+            subjects.setdefault((event.observer, event.why.summary), {})[event.subject] = called[event.subject]
+    return [
+        f"{names.first(observer)}{f', about {_all_of([*some.values()])}' if len(some) < len(called) else ''}: {summary}"
+        for (observer, summary), some in subjects.items()
+    ]
 
 
 class Detection(Notice):
@@ -65,22 +84,21 @@ class Detection(Notice):
         by_verb: dict[tuple[str, str, str], list[str]] = {}
         for find in events:
             by_verb.setdefault(_VERBS.get(find.sense, _SENSES), []).append(find.observer)
-        # A thing with no name was labelled by its id, which is no use once the thing is gone.
-        labels = (
-            find.public_label if find.label == find.subject and names.lacks(find.subject) else find.label
-            for find in events[::-1]
-        )
-        label = next(filter(None, labels), None)
+        labels: dict[str, str | None] = {}
+        for find in events:
+            # A thing with no name was labelled by its id, which is no use once the thing is gone.
+            label = find.public_label if find.label == find.subject and names.lacks(find.subject) else find.label
+            labels[find.subject] = label or labels.get(find.subject)
+        called = {subject: names.of(subject, label) for subject, label in labels.items()}
         cause = _CAUSES.get(self.cause, "") if all(find.cause == self.cause for find in events) else ""
         ((one, many, _), observers), *others = by_verb.items()
         if cause == _CAUSES["plain-view"] and self.sense not in _VERBS:  # It may be in thick fog, and not in view.
             cause = f" by {in_words([*dict.fromkeys(find.sense for find in events if find.sense not in _VERBS)])}"
         clauses = [
-            f"{names.doing(observers, one, many)} {names.of(self.subject, label)}{cause}",
+            f"{names.doing(observers, one, many)} {_all_of([*called.values()])}{cause}",
             *(f"also {done} by {names.listed(ids)}" for (_, _, done), ids in others),
         ]
-        reasons = [f"{names.first(find.observer)}: {find.why.summary}" for find in events if find.why]
-        return [f"{', '.join(clauses)}.", *reasons]
+        return [f"{', '.join(clauses)}.", *_reasons(names, events, called)]
 
 
 class HiddenCreatureDetected(Detection):
@@ -89,6 +107,11 @@ class HiddenCreatureDetected(Detection):
     type: Literal["hidden-creature-detected"] = "hidden-creature-detected"
 
     as_cause = "WHO finds WHAT hiding"
+
+    def joins_lines_by(self, events: Sequence[Self]) -> Hashable:
+        """Hiders that the same observers found in the same way. A reveal stays apart, as it can be struck out."""
+        finds = frozenset((find.observer, find.sense, find.cause) for find in events)
+        return None if any(cause == "reveal" for _, _, cause in finds) else finds
 
 
 class HiddenObjectDetected(Detection):
@@ -230,9 +253,14 @@ class PresenceSensed(Notice):
     def shares_line_by(self) -> Hashable:
         return self.subject, self.cause, self.text, None if self.why else (self.direction, self.near)
 
+    def joins_lines_by(self, events: Sequence[Self]) -> Hashable:
+        """Warnings that reached the same allies."""
+        return frozenset(event.observer for event in events) if self.cause == "ally" else None
+
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
-        observers, whom = [event.observer for event in events], names.of(self.subject)
-        reasons = [f"{names.first(event.observer)}: {event.why.summary}" for event in events if event.why]
+        observers = [event.observer for event in events]
+        called = {subject: names.of(subject) for subject in dict.fromkeys(event.subject for event in events)}
+        whom, reasons = _all_of([*called.values()]), _reasons(names, events, called)
         where = f" to the {self.direction}" if self.direction and not self.why else ""
         if self.cause == "ally":
             return [f"{names.doing(observers, 'is', 'are')} alerted to {whom}.", *reasons]

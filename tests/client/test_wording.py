@@ -69,7 +69,31 @@ CASES = [
     ([find("mira", "h1", cause="plain-view")], [["Mira spots a goblin in plain view."]]),
     ([find("mira", "h1", cause="search"), find("wren", "h1")], [["Mira and Wren spot a goblin."]]),
     ([find("mira", "h2", "hearing", "search")], [["Mira hears something while searching."]]),
-    ([find("mira", "h3"), find("mira", "h4")], [["Mira spots a creature."], ["Mira spots Ann's cat."]]),
+    ([find("mira", "h3"), find("mira", "h4")], [["Mira spots a creature and Ann's cat."]]),
+    (
+        [
+            find(observer, subject, why={"summary": summary})
+            for subject, total in (("mira", 9), ("bram", 4))
+            for observer, summary in (("snikt", f"12 beats {total}"), ("rat", "It is tame"))
+        ],
+        [
+            [
+                "Snikt and rat spot Mira and Bram.",
+                "Snikt, about Mira: 12 beats 9",
+                "Rat: It is tame",
+                "Snikt, about Bram: 12 beats 4",
+            ]
+        ],
+    ),
+    (
+        [find("snikt", "mira"), find("snikt", "bram"), find("rat", "bram"), find("snikt", "wren", "hearing")],
+        [["Snikt spots Mira."], ["Snikt and rat spot Bram."], ["Snikt hears Wren."]],
+    ),
+    ([find("mira", id, cause="reveal") for id in ("rat", "snikt")], [["Mira spots rat."], ["Mira spots Snikt."]]),
+    (
+        [sensed("mira", "ally", subject=f"~{number}") for number in range(6)] + [sensed("bram", "ally", subject="h1")],
+        [["Mira is alerted to six creatures."], ["Bram is alerted to a goblin."]],
+    ),
     ([find("mira", "gone", label="An ogre", cause="attack")], [["Mira spots an ogre attacking."]]),
     (
         [find("mira", id, kind="object") for id in ("pit", "scuff", "panel")],

@@ -171,3 +171,14 @@ def test_a_player_is_told_what_it_notices_and_finds_in_the_order_of_its_steps():
     events = do(game, "move", token="mira", path=[[150, 20]], halt=False).updates[SEAT]
     kinds = [each["type"] for each in events if "line" in each]
     assert kinds == ["creature-noticed", "hidden-creature-detected", "creature-noticed"]
+
+
+def test_a_guard_that_finds_a_whole_party_makes_one_line_and_its_warning_another():
+    heroes = [{"id": name, "at": [5, 10 * n], "group": "party", "hide": 20} for n, name in enumerate("ABC", 1)]
+    guard = {"id": "guard", "at": [40, 20], "group": "watch", "senses": {"hearing": 0}}
+    blind = {"id": "goblin", "at": [60, 20], "group": "watch", "conditions": ["blinded"]}
+    game = new_game(["goblin"], ambient="dark", tokens=[*heroes, guard, blind])
+    do(game, "set-scene", ambient="bright")
+    lines = [line["text"] for line in game.log()]
+    assert {"Guard spots A, B and C in plain view.", "Goblin is alerted to A, B and C."} <= set(lines)
+    assert [line["text"] for line in game.log("player")] == ["Goblin is alerted to three creatures."]
