@@ -183,9 +183,12 @@ export class SelectTool {
     if (!plan && this.gm.live) drawFlag(pen, this.gm.scene, this.#overFlag);
     const overTheWay = () => {
       if (plan instanceof PlannedMarch) plan.drawFile(pen, this.#whatIf.ends);
-      this.#odds.draw(pen, this.#ways.fitsTrips, () => plan?.draw(pen));
+      this.#odds.draw(pen, this.#ways.fitsTrips, () => {
+        plan?.draw(pen);
+        this.#whatIf.drawHalt(pen);
+      });
       if (!this.#odds.isShown) this.#whatIf.drawFinds(pen);
-      this.#whatIf.drawHalt(pen);
+      this.#whatIf.labelHalt(pen);
     };
     this.#ways.draw(pen, overTheWay, this.#odds.verdicts);
     if (!this.#box) return;

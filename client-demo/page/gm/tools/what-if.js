@@ -3,6 +3,7 @@
 import { describe, isDetection, nameOf } from "../../../client/wording.js";
 import { trapAhead } from "../../halts.js";
 import { drawFinds } from "../../map/highlight.js";
+import { drawNote } from "../../map/labels.js";
 import { COLOURS } from "../../map/pen.js";
 import { LatestAnswer } from "../../store.js";
 import { listed, titleOf } from "../../things.js";
@@ -16,6 +17,9 @@ import { icon, LEVEL_ICONS } from "../../ui/icons.js";
 /** @import {GmState} from "../state.js" */
 
 const WOULD = { seen: "would see", located: "would locate", aware: "would lose track of", unaware: "would forget" };
+
+/** @param {Pen} pen */
+const haltRadius = ({ camera }) => Math.max(12, camera.zoom * 2.2 + 4);
 
 /** @param {Shift} shift */
 const verbOf = ({ level, was }) => (level === "aware" && was === "unaware" ? "would sense" : WOULD[level]);
@@ -71,14 +75,23 @@ export class WhatIfOverlay {
     drawFinds(pen, this.#events, [5, 5]);
   }
 
-  /** @param {Pen} pen */
-  drawHalt(pen) {
+  get #haltAt() {
     const { result, movers = [] } = this.#answer.value ?? {};
-    const at = result?.halted && this.ends[movers[0]];
+    return result?.halted ? this.ends[movers[0]] : undefined;
+  }
+
+  /** It comes before any label, so that they keep clear of it. @param {Pen} pen */
+  drawHalt(pen) {
+    const at = this.#haltAt;
     if (!at) return;
-    const radius = Math.max(12, pen.camera.zoom * 2.2 + 4);
-    pen.disc(at, radius, { edge: COLOURS.gold, width: 2.5 });
-    pen.text("Halts here", at, { colour: COLOURS.gold, backdrop: true, down: radius + 11 });
+    pen.disc(at, haltRadius(pen), { edge: COLOURS.gold, width: 2.5 });
+    pen.take(at, haltRadius(pen) + 1);
+  }
+
+  /** @param {Pen} pen */
+  labelHalt(pen) {
+    const at = this.#haltAt;
+    if (at) drawNote(pen, [{ text: "Halts here", size: 11, colour: COLOURS.gold }], at, haltRadius(pen), "below");
   }
 
   /** Changes of level that no find already tells of, gathered by subject and outcome, and then by observers. */
