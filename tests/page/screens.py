@@ -10,6 +10,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 WHOLE_SCENE = (0, 0, 120, 60)
+CLOCK_PIXELS = 48  # The GM's map is fitted above the clock.
 
 
 def ambush(id):
@@ -43,14 +44,16 @@ def around(x, y):
     return x - 32, y - 32, x + 32, y + 32
 
 
-def pixel_in(box, x, y, framed):
+def pixel_in(box, x, y, framed, foot=0):
     """Where a place is on screen, while a map that fills `box` is fitted to the rectangle `framed`."""
     left, top, right, bottom = framed
-    margin = 128 if box["width"] > 700 else 20
-    zoom = min((box["width"] - margin) / (right - left), (box["height"] - 20) / (bottom - top))
+    margin, foot = (128, foot) if box["width"] > 700 else (20, 0)
+    high = box["height"] - 20 - foot
+    zoom = min((box["width"] - margin) / (right - left), high / (bottom - top))
+    down = min(box["height"] / 2, 10 + high - (bottom - top) * zoom / 2)
     return (
         box["x"] + box["width"] / 2 + (x - (left + right) / 2) * zoom,
-        box["y"] + box["height"] / 2 + (y - (top + bottom) / 2) * zoom,
+        box["y"] + down + (y - (top + bottom) / 2) * zoom,
     )
 
 
@@ -133,7 +136,8 @@ class Screen:
         self.come_to_rest()  # A choice may bring other fields.
 
     def pixel(self, x, y, framed=WHOLE_SCENE):
-        return pixel_in(self.map.bounding_box(), x, y, framed)
+        box, is_gm = self.map.evaluate("map => [map.getBoundingClientRect().toJSON(), !!map.closest('.gm')]")
+        return pixel_in(box, x, y, framed, CLOCK_PIXELS if is_gm else 0)
 
     def uncovered(self):
         """A dialog closes only when its answer comes, which may be after a test has seen the change on the server."""

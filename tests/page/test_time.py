@@ -144,6 +144,14 @@ def test_a_running_clock_leaves_typing_menus_and_drags_alone(gm, scene, gm_page,
     expect(clock.get_by_role("status")).to_be_hidden()
 
 
+def test_the_note_of_a_pause_ends_with_it(gm_page, clock):
+    gm_page.press("Run", clock)
+    gm_page.press("Pause")
+    expect(clock.get_by_role("status")).to_contain_text("The game is paused.")
+    gm_page.page.get_by_role("button", name="Resume").first.click()
+    expect(clock.get_by_role("status")).to_be_hidden()
+
+
 def test_ticks_do_not_each_bring_queries(gm, scene, gm_page, clock):
     gm.ask("put", scene=scene, walls=PEN, tokens=[WALKER])
     gm_page.tab("History")

@@ -13,6 +13,8 @@ export class Camera {
   zoom = 8;
   width = 0;
   height = 0;
+  /** How many pixels at the bottom of a wide view have controls over them. */
+  foot = 0;
   /** The rectangle last framed, until the view is moved off it. @type {[Point, Point] | undefined} */
   #framed;
 
@@ -82,10 +84,12 @@ export class Camera {
 
   /** Show a rectangle whole, clear of the controls around the edge. @param {Point} from @param {Point} to */
   frame(from, to) {
-    const wide = Math.max(1, this.width - (this.width > 700 ? 128 : 20));
-    const high = Math.max(1, this.height - 20);
+    const [sides, foot] = this.width > 700 ? [128, this.foot] : [20, 0];
+    const wide = Math.max(1, this.width - sides);
+    const high = Math.max(1, this.height - 20 - foot);
     this.zoom = Math.min(CLOSEST, wide / (to[0] - from[0]), high / (to[1] - from[1]));
-    this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [this.width / 2, this.height / 2]);
+    const down = Math.min(this.height / 2, 10 + high - ((to[1] - from[1]) * this.zoom) / 2);
+    this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [this.width / 2, down]);
     this.#framed = [from, to];
   }
 

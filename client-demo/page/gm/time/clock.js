@@ -11,10 +11,14 @@ import { clockFace } from "./durations.js";
 import { effectsMenu } from "./effects.js";
 
 /** @import {SceneEvent} from "../../../client/protocol.js" */
+/** @import {Pen} from "../../map/pen.js" */
 /** @import {Json, Scene} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
+/** How much of the map's foot it covers, while it has no note. */
+export const CLOCK_PIXELS = 48;
 const MOST_REASONS = 3;
+const PAUSED = "The game is paused.";
 /** These stop the clock when the party has a part in them, as do detections. */
 const PARTY_HALTS = ["detection-held", "creature-noticed", "trap-sprung", "effect-ended"];
 
@@ -38,9 +42,10 @@ export class Clock {
     if (scene.resets !== before.resets || events.some(({ type }) => type === "undone")) return;
     if (failure) this.reasons = [failure.reason];
     else if (switchedOff && scene.round) this.reasons = ["Combat has begun."];
-    else if (switchedOff && scene.paused) this.reasons = ["The game is paused."];
+    else if (switchedOff && scene.paused) this.reasons = [PAUSED];
     else if (halted || reasons.length) this.reasons = reasons;
     else if (scene.running || scene.time !== before.time) this.reasons = undefined;
+    else if (!scene.paused && this.reasons?.includes(PAUSED)) this.reasons = undefined;
   }
 
   view() {
@@ -88,6 +93,15 @@ export class Clock {
       iconButton("close", "Dismiss", () => (this.reasons = undefined), { "data-tip": null }),
     );
   }
+}
+
+/** Take the room under its box, so that no name or label is written there. @param {Pen} pen */
+export function keepClearOfClock(pen) {
+  const box = document.querySelector(".clock")?.getBoundingClientRect();
+  if (!box) return;
+  const map = pen.canvas.getBoundingClientRect();
+  const [halfWidth, halfHeight] = [box.width / 2, box.height / 2];
+  pen.taken.push({ x: box.x - map.x + halfWidth, y: box.y - map.y + halfHeight, halfWidth, halfHeight, round: 0 });
 }
 
 /** The sentences of an update that halt the clock, with plain sightings last. @param {Scene} scene @param {SceneEvent[]} events */
