@@ -55,7 +55,7 @@ def drag_flag(screen, to, *, leader=MIRA, drop=True):
         screen.page.mouse.up()
 
 
-def test_the_strip_says_who_is_noticed_and_by_whom(gm, scene, strip):
+def test_the_strip_says_who_is_noticed_and_by_whom(gm, scene, gm_page, strip):
     standing = strip.get_by_role("button").first
     expect(standing).to_contain_text("Unnoticed")
     gm.ask("noise", scene=scene, token="wren", range=600)
@@ -71,6 +71,8 @@ def test_the_strip_says_who_is_noticed_and_by_whom(gm, scene, strip):
     gm.ask("put", scene=scene, tokens=[{"id": "hob", "name": "<b>Hob</b>", "senses": {"darkvision": 60}}])
     expect(standing).to_have_text("Seen by <b>Hob</b>")
     expect(hero(strip, "Mira")).to_contain_text("Seen by <b>Hob</b>")
+    hero(strip, "Mira").click()
+    expect(gm_page.inspector).to_contain_text("Seen by <b>Hob</b>.")
     expect(hero(strip, "Bram")).to_contain_text("Unnoticed")
 
 
@@ -350,6 +352,19 @@ def test_a_crowded_strip_leaves_room_for_each_name(gm, scene, gm_page, strip):
         assert all(shown >= min(whole, 45) for shown, whole in widths), width
 
 
+@pytest.mark.parametrize("count", [6, 8])
+def test_a_large_party_is_all_in_view_and_is_ordered_across_rows(gm, scene, gm_page, strip, stored, count):
+    more = [{"id": f"hero{i}", "at": [7.5, 5 * i + 2.5], "group": "party", "order": i} for i in range(3, count)]
+    gm_page.page.set_viewport_size({"width": 1280, "height": 800})
+    gm.ask("put", scene=scene, tokens=[*more, {"id": "mira", "hide": 24}, {"id": "hob", "name": "Hob the Unsleeping"}])
+    gm.ask("noise", scene=scene, token="wren", range=600)
+    expect(hero(strip, "Wren")).to_contain_text("Suspected by Hob the Unsleeping")
+    spills = "all => all.filter(each => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight)"
+    assert strip.locator(".file, .told").evaluate_all(spills) == []
+    hero(strip, "Bram").drag_to(strip.locator(".member").nth(count - 1))
+    eventually(lambda: stored("tokens")["bram"]["order"] == count - 1)
+
+
 NOTE_LABELS = """() => {
     const { roundRect, fillText } = CanvasRenderingContext2D.prototype;
     let box;
@@ -367,6 +382,11 @@ NOTE_LABELS = """() => {
 }"""
 
 
+def gap(label, centre):
+    (left, top, width, height), (x, y) = label, centre
+    return math.hypot(max(left - x, 0, x - left - width), max(top - y, 0, y - top - height))
+
+
 @pytest.mark.parametrize("rows", [[22.5], [22.5, 32.5]], ids=["above", "both sides"])
 def test_the_labels_of_the_odds_cover_no_token(open_hall, gm, scene, gm_page, rows):
     places = [(x, y) for x in (57.5, 62.5, 77.5, 82.5) for y in rows]
@@ -380,6 +400,28 @@ def test_the_labels_of_the_odds_cover_no_token(open_hall, gm, scene, gm_page, ro
     radius = gm_page.pixel(2.2, 0)[0] - gm_page.pixel(0, 0)[0]
     centres = [gm_page.pixel(*at) for at in [*places, (82.5, 27.5)]]
     for text in ("0% unnoticed", "55% if they sneak", "60 ft", "Noticed here"):
-        left, top, width, height = labels[text]
-        gaps = [math.hypot(max(left - x, 0, x - left - width), max(top - y, 0, y - top - height)) for x, y in centres]
-        assert min(gaps) >= radius, text
+        assert min(gap(labels[text], centre) for centre in centres) >= radius, text
+
+
+def test_labels_leave_the_halt_and_the_ghost_in_view(gm, scene, gm_page):
+    gm.ask("set-scene", scene=scene, ambient="bright")
+    gm.ask(
+        "put", scene=scene, objects=[{"id": "pit", "kind": "trap", "at": [22.5, 52.5], "concealment": 5, "notice": 8}]
+    )
+    gm_page.page.evaluate(NOTE_LABELS)
+    gm_page.drag(MIRA, (22.5, 47.5), drop=False)
+    expect(gm_page.page.get_by_role("region", name="What if")).to_contain_text("Mira spots")
+    gm_page.come_to_rest()
+    label = gm_page.page.evaluate("labels")["Halts here"]
+    radius = gm_page.pixel(2.2, 0)[0] - gm_page.pixel(0, 0)[0]
+    assert min(gap(label, gm_page.pixel(22.5, y)) for y in (42.5, 47.5)) >= radius
+
+
+def test_the_clock_covers_no_token_of_a_fitted_map_and_no_name(gm, scene, gm_page):
+    gm_page.page.evaluate(NOTE_LABELS)
+    gm_page.page.set_viewport_size({"width": 1366, "height": 560})
+    gm.ask("put", scene=scene, tokens=[{"id": "hob", "at": [112.5, 57.5], "name": "Hobart"}])
+    _, top, _, height = eventually(lambda: gm_page.page.evaluate("labels").get("Hobart"))
+    clock = gm_page.page.get_by_role("region", name="Clock").bounding_box()
+    assert max(top + height, gm_page.pixel(112.5, 60)[1]) <= clock["y"]
+    assert gm_page.colour(gm_page.map, gm_page.pixel(112.5, 59))[3] > 0

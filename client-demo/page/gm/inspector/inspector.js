@@ -1,10 +1,11 @@
 /** The panel for whatever is selected. */
 
-import { titleOf } from "../../things.js";
-import { button, iconButton } from "../../ui/controls.js";
+import { inParty, titleOf } from "../../things.js";
+import { button, hint, iconButton } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { overruledList } from "../overruled.js";
 import { summaryOf } from "../panels/things.js";
+import { exposureOf } from "../party/exposure.js";
 import { allLike, deleteSelection, duplicateSelection } from "../selection.js";
 import { effectButtons, effectList } from "../time/effects.js";
 import { groupActions, tokenActions } from "./actions.js";
@@ -16,7 +17,7 @@ import { stairsButton, stairsDetails } from "./stairs.js";
 import { whatItDoes } from "./traps.js";
 import { wallDetails } from "./walls.js";
 
-/** @import {Item} from "../../types.js" */
+/** @import {Item, Token} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
 const MOST_NAMED = 50;
@@ -26,6 +27,13 @@ function pluralOf({ kind, thing }) {
   if (kind === "walls") return thing.door ? "doors" : "walls";
   if (kind === "objects") return thing.kind === "trap" ? "traps" : "things";
   return kind === "tokens" ? "creatures" : kind;
+}
+
+/** In full, what the party's strip may cut short. @param {GmState} gm @param {Token[]} tokens */
+function noticedBy({ scene }, tokens) {
+  const heroes = tokens.filter(({ id }) => inParty(scene, id));
+  const { state, full } = exposureOf(scene, heroes);
+  return state !== "unnoticed" && hint(full);
 }
 
 /** @param {GmState} gm */
@@ -54,6 +62,7 @@ export function inspector(gm) {
       alertBox(gm, tokens),
       stairsButton(gm, tokens),
       several ? groupActions(gm, tokens) : tokenActions(gm, tokens[0]),
+      noticedBy(gm, tokens),
       dutyButtons(gm, tokens),
       effectButtons(gm, tokens),
       inForce,

@@ -1,5 +1,6 @@
 /** The strip under the map: whether the party has been noticed, and each hero, in marching order. */
 
+import { distance } from "../../map/geometry.js";
 import { keep, LatestAnswer } from "../../store.js";
 import { initials, isHiding, partyOf, titleOf } from "../../things.js";
 import { h } from "../../ui/dom.js";
@@ -12,7 +13,7 @@ import { canMarch, inOrder, marchingParty } from "./order.js";
 import { activitiesOf, activityChoice, sneakButtons } from "./sneaking.js";
 
 /** @import {CharacterSheet} from "../../../client/protocol.js" */
-/** @import {PlacedToken} from "../../types.js" */
+/** @import {PlacedToken, Point} from "../../types.js" */
 /** @import {Child} from "../../ui/dom.js" */
 /** @import {GmState} from "../state.js" */
 /** @import {Phrase} from "./exposure.js" */
@@ -23,8 +24,8 @@ const DRAG_PIXELS = 6;
 const SHIFTS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** @param {Phrase} phrase @param {Child} [mark] */
-const told = ([before, name, after], mark) =>
-  h("small.told", null, mark, h("span", null, before), h("span.who", null, name), h("span", null, after));
+const told = ([before, name = "", after], mark) =>
+  h("small.told", null, mark, h("span.who", null, before + name), h("span", null, after));
 
 export class PartyStrip {
   /** @type {LatestAnswer<Map<string, CharacterSheet["passive"]>>} */
@@ -147,16 +148,20 @@ export class PartyStrip {
   #lift(id, press) {
     if (press.button) return;
     const list = /** @type {HTMLElement} */ (press.currentTarget.closest("ol"));
+    /** @param {number} x @param {number} y @returns {Point} */
+    const inList = (x, y) => [x + list.scrollLeft, y + list.scrollTop];
     // The slots stay as they were at the press, or heroes of unequal widths would swap back and forth.
-    const edges = [...list.querySelectorAll(".hero")].map(
-      (slot) => slot.getBoundingClientRect().right + list.scrollLeft,
-    );
+    const slots = [...list.querySelectorAll(".hero")].map((slot) => {
+      const { x, y, width, height } = slot.getBoundingClientRect();
+      return inList(x + width / 2, y + height / 2);
+    });
     const listening = new AbortController();
     /** @param {PointerEvent} event */
-    const move = ({ clientX }) => {
-      if (!this.lifted && Math.abs(clientX - press.clientX) < DRAG_PIXELS) return;
+    const move = ({ clientX, clientY }) => {
+      if (!this.lifted && distance([clientX, clientY], [press.clientX, press.clientY]) < DRAG_PIXELS) return;
       this.lifted = id;
-      this.#place(id, edges.slice(0, -1).filter((edge) => edge < clientX + list.scrollLeft).length);
+      const gaps = slots.map((slot) => distance(slot, inList(clientX, clientY)));
+      this.#place(id, gaps.indexOf(Math.min(...gaps)));
     };
     /** @param {Event} event */
     const end = (event) => {
