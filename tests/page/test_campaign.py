@@ -308,7 +308,10 @@ def test_a_pasted_stat_block_replaces_or_adds_and_an_unknown_name_is_explained(g
 
     gm_page.press("Creature")
     expect(gm_page.page.get_by_label("Find a creature")).to_be_focused()
-    gm_page.page.keyboard.type("zzyx")
+    gm_page.page.keyboard.type("5 gobiln")
+    gm_page.press("Did you mean Goblin?")
+    expect(gm_page.advice).to_have_text("Click to place 5 × Goblin")
+    gm_page.page.get_by_label("Find a creature").fill("zzyx")
     gm_page.click(22.5, 42.5)
     expect(gm_page.dialog).to_contain_text("Neither the roster nor the bestiary has “zzyx”")
     gm_page.press("Cancel", gm_page.dialog)

@@ -1,9 +1,10 @@
 /** A search of the roster and the bestiary, whose best match is chosen as you type. */
 
 import { keep, LatestAnswer } from "../../store.js";
-import { hint } from "../../ui/controls.js";
+import { button, hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainMessage } from "../../ui/faults.js";
+import { nearName } from "./names.js";
 
 /** @import {CreatureEntry, Creatures} from "../../../client/protocol.js" */
 /** @import {Json} from "../../types.js" */
@@ -21,6 +22,7 @@ export class CreatureSearch {
   /** What is in the box. */ text = "";
   /** The entry that was picked in place of the best match. */ picked = "";
   /** @type {LatestAnswer<Creatures>} */ #found = new LatestAnswer();
+  /** @type {LatestAnswer<string | undefined>} */ #near = new LatestAnswer();
   #id = `creatures-${Math.random().toString(36).slice(2)}`;
 
   /**
@@ -114,7 +116,7 @@ export class CreatureSearch {
     const { chosen } = this;
     const { value, error } = this.#found;
     if (error) return h("p.hint", { role: "alert" }, plainMessage(error));
-    if (value && !value.creatures.length) return hint(`No creature is called “${this.name}”.`);
+    if (value && !value.creatures.length) return this.#noMatch();
     const rows = this.#entries.map((entry) => {
       const on = entry === chosen;
       return h(
@@ -132,6 +134,17 @@ export class CreatureSearch {
       );
     });
     return h("ul.creatures", { id: this.#id, role: "listbox", "aria-label": "Creatures" }, rows);
+  }
+
+  /** A near name is offered, and never chosen: what was typed may be the name of a new creature. */
+  #noMatch() {
+    const [name, ruleset] = [this.name, this.ruleset()];
+    const near = this.#near.to([name, ruleset], () => nearName(this.gm, name, ruleset));
+    const accept = () => this.type(this.text.slice(0, this.text.lastIndexOf(name)) + near);
+    return [
+      hint(`No creature is called “${name}”.`),
+      near && this.#near.isCurrent && button(null, `Did you mean ${near}?`, accept),
+    ];
   }
 
   /** The bestiary's credit. */

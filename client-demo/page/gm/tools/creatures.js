@@ -8,6 +8,7 @@ import { fields, merge, text, toggle } from "../../ui/fields.js";
 import { readNumber } from "../../ui/numbers.js";
 import { waitBriefly } from "../../ui/waiting.js";
 import { labelFrom, newCreature } from "../dialogs/creature.js";
+import { COUNT_FIRST } from "../roster/names.js";
 import { characterName, placingWarning } from "../roster/party.js";
 import { CreatureSearch } from "../roster/search.js";
 import { PointTool } from "./points.js";
@@ -16,8 +17,6 @@ import { PointTool } from "./points.js";
 /** @import {Json, Keys, Point} from "../../types.js" */
 
 const MOST_AT_ONCE = 49;
-/** As in "5 gob". */
-const COUNT_FIRST = /^\s*(\d+)\s*[x×]?(?:\s+|$)/i;
 
 export class CreatureTool extends PointTool {
   #search = new CreatureSearch(
