@@ -143,6 +143,28 @@ def test_an_evening_on_phones(campaign, visit, server, gm, scene, stored):
     assert len(gm.ask("list-scenes")["scenes"]) == 2
 
 
+def test_a_creature_is_named_as_on_a_map_and_the_gm_is_told_what_stays_behind(
+    campaign, visit, server, gm, scene, stored
+):
+    campaign("perception-dc", {}, {})
+    gm.ask("apply-effect", scene=scene, token="mira", name="torch")
+    gm.ask("put", scene=scene, tokens=[{"id": "bram", "hide": 17}])
+    screen = visit(server.link).ready()
+    open_mapless(screen)
+    expect(screen.page.get_by_text("Any light, Hide or condition stays there")).to_be_visible()
+    which = screen.page.get_by_label("Which")
+    which.fill("3 gobiln")
+    screen.press("Who notices?")
+    expect(screen.page.get_by_role("alert")).to_have_text("There is no creature called “gobiln”. Did you mean Goblin?")
+    which.fill("3 gob")
+    screen.press("Who notices?")
+    expect(which).to_have_value("Goblin")
+    expect(screen.page.locator(".toast")).to_contain_text("one stands for all 3")
+    screen.press("Put back as they stood")
+    expect(screen.map).to_be_visible()
+    assert (stored("tokens")["mira"]["light"]["bright"], stored("tokens")["bram"]["hide"]) == (20, 17)
+
+
 def test_an_empty_roster_leads_to_adding_heroes(campaign, visit, server):
     screen = visit(server.link).ready()
     screen.press("The hall")

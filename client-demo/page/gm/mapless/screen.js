@@ -103,7 +103,8 @@ export class MaplessScreen {
         await gm.open(id);
       };
       const text = `${namesOf(heroes)} ${heroes.length > 1 ? "were" : "was"} called away from ${gm.sceneName(id)}.`;
-      return callout("map", h("p", null, text), button("undo", "Put back as they stood", back));
+      const kept = " Any light, Hide or condition stays there, so set it again below if it counts here.";
+      return callout("map", h("p", null, text, kept), button("undo", "Put back as they stood", back));
     });
     return [
       this.#answer.error && callout("trap", plainMessage(this.#answer.error)),

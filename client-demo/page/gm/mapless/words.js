@@ -7,6 +7,8 @@ import { h } from "../../ui/dom.js";
 import { isAllSaved } from "../../ui/drafts.js";
 import { fields, number } from "../../ui/fields.js";
 import { NOISES } from "../presets.js";
+import { COUNT_FIRST, nearName } from "../roster/names.js";
+import { characterCalled } from "../roster/party.js";
 
 /** @import {Creatures, Situation} from "../../../client/protocol.js" */
 /** @import {Json, Scene} from "../../types.js" */
@@ -142,7 +144,7 @@ export class Words {
   /** @param {Json} words @param {Json | undefined} standing @param {(patch: Json) => unknown} set */
   #whichCreature({ name = "" }, standing, set) {
     const { gm } = this;
-    const question = { text: name, ruleset: gm.ruleset };
+    const question = { text: name.replace(COUNT_FIRST, ""), ruleset: gm.ruleset };
     const found = name && !standing ? this.#matches.to(question, () => gm.call("find-creatures", question)) : undefined;
     const names = new Set(found?.creatures.filter(({ hero }) => !hero).map((each) => each.name));
     const oninput = (/** @type {any} */ { target }) => (standing ? this.begin : set).call(this, { name: target.value });
@@ -175,14 +177,30 @@ export class Words {
     ];
   }
 
+  /** The creature that is meant by any part of a name, as in the Creature tool. @param {string} typed */
+  async #meant(typed) {
+    const { gm } = this;
+    if (characterCalled(gm, typed)) return { name: typed, count: 1 };
+    const [text, count] = [typed.replace(COUNT_FIRST, ""), Number(COUNT_FIRST.exec(typed)?.[1] ?? 1)];
+    if (!text) return { name: undefined, count };
+    const { creatures } = await gm.call("find-creatures", { text, ruleset: gm.ruleset });
+    const names = creatures.filter(({ hero }) => !hero).map(({ name }) => name);
+    const name = names.find((each) => each.toLowerCase() === text.toLowerCase()) ?? names[0];
+    if (name) return { name, count };
+    const near = await nearName(gm, text, gm.ruleset);
+    throw new Error(`There is no creature called “${text}”.${near ? ` Did you mean ${near}?` : ""}`);
+  }
+
   async #ask() {
     if (!(await isAllSaved(document.querySelector(".words")))) return;
     const draft = this.draft ?? this.#last;
-    const words = { ...draft, name: draft.name?.trim() || undefined };
     const creature = draft.what === "creature";
+    const { name, count } = await this.#meant(creature ? (draft.name ?? "").trim() : "");
+    const words = { ...draft, name };
     const unwanted = creature ? [] : [...OF_CREATURES];
     if (!this.gm.system?.totals || (creature && !draft.hiding)) unwanted.push("total");
     await this.send(Object.fromEntries(Object.entries(words).filter(([key]) => !unwanted.includes(key))));
+    if (count > 1) this.gm.toast(`With no map there is one creature at a time, so one stands for all ${count}.`);
     const { light, total, ...kept } = draft;
     this.#last = kept;
     this.coverChosen = draft.cover !== "if-needed";
