@@ -4,7 +4,7 @@ import { nameFrom } from "../../client/wording.js";
 import { h } from "./dom.js";
 import { draftsOf } from "./drafts.js";
 import { plainWords } from "./faults.js";
-import { readFaces, readNumber, readNumbers } from "./numbers.js";
+import { readFaces, readFeet, readNumber, readNumbers } from "./numbers.js";
 
 /** @import {Drafts, Edit} from "./drafts.js" */
 
@@ -23,6 +23,9 @@ import { readFaces, readNumber, readNumbers } from "./numbers.js";
  */
 
 const MIXED = "Mixed";
+
+/** @param {Field} field */
+const isLength = ({ key, label }) => /\(ft\)$|^Feet$/.test(label) || key.startsWith("senses.");
 
 /** @param {Field["kind"]} kind */
 const maker =
@@ -170,7 +173,7 @@ function input(field, value, mixed, drafts) {
   const { kind, required, fallback } = field;
   /** @param {string} typed @param {boolean} finished */
   const enter = (typed, finished) => {
-    const change = (/** @type {any} */ before) => (typed.trim() ? parse(kind, typed.trim(), before) : null);
+    const change = (/** @type {any} */ before) => (typed.trim() ? parse(field, typed.trim(), before) : null);
     try {
       change(value);
     } catch (error) {
@@ -205,9 +208,10 @@ function format(value) {
   return (Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join(": "))).join(", ");
 }
 
-/** @param {Field["kind"]} kind @param {string} typed @param {any} before */
-function parse(kind, typed, before) {
-  if (kind === "number") return readNumber(typed);
+/** @param {Field} field @param {string} typed @param {any} before */
+function parse(field, typed, before) {
+  const { kind } = field;
+  if (kind === "number") return isLength(field) ? readFeet(typed) : readNumber(typed);
   if (kind === "numbers") return readNumbers(typed);
   if (kind === "faces") return readFaces(typed);
   const parts = typed.split(/\s*,\s*/).filter(Boolean);
