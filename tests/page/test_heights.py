@@ -22,6 +22,11 @@ def expect_written(screen, *texts):
     screen.ready()
 
 
+def test_a_zones_outline_shows_on_a_lit_floor(gm_page):
+    floor = gm_page.ground(52, 43)[0]
+    assert max(gm_page.ground(52 + n / 4, 45)[0] for n in range(6)) > floor + 60
+
+
 def test_a_wall_with_heights_is_hatched_and_labelled(gm, scene, gm_page):
     heights = {10: {"top": 3}, 22: {"bottom": 7}, 34: {"bottom": 0, "top": 10}, 44: {}}
     walls = [{"id": f"wall{x}", "a": [x, 2], "b": [x, 22], **each} for x, each in heights.items()]

@@ -117,14 +117,16 @@ export function zoneEffects({ obscures, cover, silence, ambient }) {
 
 /** @param {Pen} pen @param {Zone} zone @param {string} name */
 function drawZone(pen, zone, name) {
-  const colour = zone.obscures ? "#cfd8e6" : zone.cover ? "#9cc58a" : zone.silence ? COLOURS.secret : COLOURS.faint;
+  const colour = zone.obscures ? "#cfd8e6" : zone.cover ? "#9cc58a" : zone.silence ? COLOURS.secret : COLOURS.text;
   const strength = zone.obscures === "heavy" ? "50" : zone.obscures || zone.cover || zone.silence ? "22" : "00";
   pen.fill(zonePath(zone), colour + strength);
-  pen.stroke(zonePath(zone), `${colour}70`, 1, [4, 5]);
+  // Pale dashes on dark ones show on a lit floor as well as on a dark one.
+  pen.stroke(zonePath(zone), `${COLOURS.night}a0`, 3.5, [4, 5]);
+  pen.stroke(zonePath(zone), `${colour}d0`, 1.5, [4, 5]);
   const [from, to] = bounds(zone.polygon);
   if (pen.camera.zoom > 8 && (to[0] - from[0]) * pen.camera.zoom > name.length * 6 + 8) {
     // A thin zone, such as a tripwire, has its badge where the name would go.
     const down = (to[1] - from[1]) * pen.camera.zoom > 56 ? 12 : -16;
-    pen.text(name, [middle(from, to)[0], from[1]], { size: 10, colour: `${COLOURS.text}a8`, down });
+    pen.text(name, [middle(from, to)[0], from[1]], { size: 10, down, backdrop: true });
   }
 }
