@@ -49,6 +49,7 @@ def test_two_floors_and_their_pictures_are_one_dialog_whose_choices_are_remember
         assert b64decode(scene["image"]["data"]) == picture[1]
 
     gm_page.drop_all(floors[2:])
+    expect(gm_page.dialog).to_contain_text("Yard is added: 100 by 50 ft, with")
     gm_page.dialog.get_by_label("Make it dark").uncheck()
     yard = finish(gm, gm_page)["Yard"]
     assert (yard.get("ambient", "bright"), yard["walls"][0]["concealment"]) == ("bright", 18)
