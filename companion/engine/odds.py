@@ -9,7 +9,7 @@ from companion.engine.scene import Scene
 from protocol.base import Json
 from protocol.commands import March, SceneCommand, SetScene, Sneak
 from protocol.queries import Odds
-from protocol.telling import in_words
+from protocol.telling import capital, in_words
 
 _DIGITS = 9
 _NAMED = 3
@@ -54,6 +54,8 @@ def _summary(scene: Scene, answer: Json) -> str:
     who = in_words(foes if len(foes) <= _NAMED else [*foes[: _NAMED - 1], f"{len(foes) - _NAMED + 1} others"])
     if not foes:
         return "Nobody can notice them." if answer["exact"] else "Nobody is likely to notice them."
+    if answer["steps"][0]["risk"] == 1:  # They may yet slip away, as `what-if` would show.
+        return f"0% to go unnoticed. {capital(who)} {'have' if len(foes) > 1 else 'has'} noticed before they set off."
     about = "" if answer["exact"] else "About "
     percent = min(max(round(unnoticed * 100), int(unnoticed > 0)), 99)
     return f"{about}{percent}% to go unnoticed. The greatest risk is from {who}."

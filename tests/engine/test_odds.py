@@ -91,6 +91,7 @@ def test_a_new_hide_takes_the_place_of_the_old():
 def test_one_that_is_too_exposed_to_hide_is_noticed_at_the_start():
     answer = odds(hall(rogue(), guard(), ambient="bright"))
     assert (answer["unnoticed"], risks(answer)) == (0, [(10, 1, ["guard"])])
+    assert answer["summary"].endswith("has noticed before they set off.")
 
 
 def test_no_total_helps_in_lamplight():

@@ -212,6 +212,13 @@ def test_the_odds_of_one_hero_and_of_three(open_hall, gm_page):
     expect(chance(gm_page, "As they are")).to_have_text(re.compile("^100%.*Nobody"))
 
 
+def test_the_odds_say_when_they_are_lost_from_the_start(open_hall, gm, scene, gm_page):
+    gm.ask("set-scene", scene=scene, ambient="bright")
+    gm_page.drag(MIRA, (42.5, 27.5), drop=False)
+    expect(chance(gm_page, "As they are")).to_have_text(re.compile("^0%.*noticed before they set off"))
+    expect(gm_page.page.get_by_role("region", name="The odds")).to_contain_text("even if they then slip away")
+
+
 def test_the_odds_are_for_the_whole_way_past_a_trap_that_would_halt_them(open_hall, gm, scene, gm_page):
     hidden = [{"id": id, "hide": 20} for id in ("mira", "bram", "wren")]
     sentry = {"id": "hob", "at": [92.5, 27.5], "senses": {"darkvision": 0}, "light": {"bright": 15, "dim": 45}}

@@ -21,6 +21,9 @@ const MOST_FINDS = 4;
 /** A walk that ends within this many feet of its goal has got there. */
 const NEAR_ENOUGH = 5;
 
+/** @param {Chances} chances */
+const isLostAtStart = ({ steps }) => steps[0].risk === 1;
+
 export class OddsOverlay {
   /** @type {LatestAnswer<Odds & {asked: string}>} */
   #answer = new LatestAnswer();
@@ -123,6 +126,7 @@ export class OddsOverlay {
     return [
       this.#chance(hiding ? "Sneaking" : "As they are", now, hiding),
       sneaking && this.#chance("If they sneak", sneaking, true),
+      isLostAtStart(now) && h("small", null, "Being noticed at the start counts, even if they then slip away."),
       finds.length > 0 && [h("h4", null, "They may find"), h("ul.finds", null, findRows)],
       finds.length > MOST_FINDS && hint(`and ${finds.length - MOST_FINDS} more`),
       isEstimate && h("small", null, "≈ is an estimate: a guard or a trigger may react on the way."),
@@ -138,7 +142,8 @@ export class OddsOverlay {
     const who = listed(more ? [...names, `${more} more`] : names);
     const surely = hiding ? "Their Stealth holds all the way" : "Nobody can notice";
     const nobody = exact ? surely : "Nobody is likely to notice";
-    const verb = unnoticed === 0 && names.length === 1 ? "will notice" : "may notice";
+    const toCome = unnoticed === 0 && names.length === 1 ? "will notice" : "may notice";
+    const verb = isLostAtStart(chances) ? `${names.length > 1 ? "have" : "has"} noticed before they set off` : toCome;
     const bars = stretches.map(({ from, to, kind, colour }) => {
       const [y, height] = kind === "risky" ? [0, 10] : [3.5, 3];
       return h("rect", { x: from, width: to - from, y, height, fill: colour });
