@@ -39,6 +39,8 @@ def test_stairs_are_two_clicks_and_work_from_a_phone(gm, gm_page, scene, join, s
     eventually(lambda: "mira" in stored("tokens"))
     assert not any("Stairs 1" in frame for frame in phone.frames)
 
+    # If the news of her leaving came after the tool was put away, the map would follow her.
+    expect(gm_page.page.get_by_role("region", name="The party")).to_be_hidden()
     gm_page.page.keyboard.press("Escape")
     gm_page.press("Show the other end")
     gm_page.page.get_by_role("button", name="Send the whole party").click()

@@ -26,6 +26,9 @@ export function listen(board, surface) {
   let firstTap;
   /** A drag ends when the scene moves under it, as on undo. */
   const own = keep("play", { pressed: false });
+  /** Any press ends when another scene is shown, even so quickly that the map never leaves the page. */
+  const here = keep("scene", { pressed: false });
+  const isStale = () => press && !(press.drag ? own : here).pressed;
 
   /** @param {MouseEvent} event @returns {Point} */
   const pixelOf = (event) => {
@@ -61,13 +64,13 @@ export function listen(board, surface) {
     if (fingers.size > 1) return abandon();
     const { button } = event;
     press = { from, moved: false, button, drag: button ? undefined : board.tool.grab?.(camera.toMap(from), event) };
-    own.pressed = true;
+    own.pressed = here.pressed = true;
     const begun = press;
     if (event.pointerType !== "mouse") setTimeout(() => press === begun && hold(), LONG_PRESS_MS);
   };
 
   surface.onpointermove = (event) => {
-    if (press?.drag && !own.pressed) abandon();
+    if (isStale()) abandon();
     const pixel = pixelOf(event);
     const last = fingers.get(event.pointerId);
     if (!last) return board.tool.hover?.(camera.toMap(pixel), event);
@@ -87,7 +90,7 @@ export function listen(board, surface) {
 
   surface.onpointerup = (event) => {
     fingers.delete(event.pointerId);
-    if (press?.drag && !own.pressed) abandon();
+    if (isStale()) abandon();
     if (!press) return;
     const { moved, drag, button } = press;
     const point = camera.toMap(pixelOf(event));
