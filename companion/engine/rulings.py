@@ -5,7 +5,7 @@ from typing import Literal
 from companion.engine.context import CommandContext
 from companion.engine.records import HeldFind
 from companion.engine.scene import Scene
-from companion.engine.things import Subject, group_of, place_of
+from companion.engine.things import Subject, place_of
 from companion.rules.model import LEVEL_NAMES, Finding
 from protocol.notices import DetectionHeld, Why
 
@@ -31,10 +31,15 @@ def withholds(ctx: CommandContext, thing: Subject, finding: Finding, cause: Lite
         return False
     if (held := scene.held.get(pair)) and held.occasion == occasion:
         return True  # Even if no player has the finder any more: the GM has been asked.
-    group = scene.awareness.members(group_of(scene.tokens[finding.observer]))
-    if not any(scene.is_played(member.id) for member in group):  # An ally's find would be passed on to the player.
+    if not _reaches_a_player(scene, finding.observer):
         return False
     level, why = finding.level, Why(summary=finding.summary)
     scene.held.set(pair, HeldFind(occasion, level, finding.sense, finding.summary, cause, dict(finding.extra)))
     ctx.tell(DetectionHeld(observer=pair[0], subject=pair[1], level=LEVEL_NAMES[level], at=place_of(thing), why=why))
     return True
+
+
+def _reaches_a_player(scene: Scene, finder: str) -> bool:
+    """An ally's find is passed on, even to a player who is on another floor and comes back."""
+    has_had_players = scene.holders or scene.last_views or scene.mirrored
+    return scene.is_played(finder) or bool(has_had_players and scene.sides.in_party(finder))

@@ -48,6 +48,21 @@ def test_a_find_by_an_ally_whom_nobody_plays_waits_too_and_one_by_a_stranger_doe
     assert told(do(game, "decide", observer="party", subject=subject, verdict="reveal"), seat=SEAT)
 
 
+@pytest.mark.parametrize(
+    "leave", [{"type": "put", "tokens": [{"id": "mira", "staged": True}]}, {"type": "remove", "ids": ["mira"]}]
+)
+def test_an_allys_find_waits_while_the_players_hero_is_away(leave):
+    game = new_game(["mira"], ambient="dim", approval=True, tokens=[MIRA, MIRA | {"id": "porter", "at": [85, 45]}])
+    game.apply(leave)
+    result = do(game, "put", objects=[PIT])
+    assert [each["observer"] for each in told(result, "detection-held")] == ["porter"] and not detections(result)
+
+
+def test_nothing_waits_in_a_scene_that_has_never_had_a_player():
+    game = new_game([], ambient="dim", approval=True, tokens=[MIRA | {"at": [85, 45]}])
+    assert len(detections(do(game, "put", objects=[PIT]))) == 1
+
+
 @pytest.mark.parametrize("subject", ["goblin", "pit"])
 def test_a_held_find_still_waits_for_the_gm_once_no_player_has_its_finder(subject):
     game, _ = held(subject)

@@ -12,9 +12,9 @@ import { icon } from "../ui/icons.js";
 /** @typedef {keyof typeof VERDICTS} Verdict */
 
 const VERDICTS = {
-  reveal: { label: "Reveal", effect: "The player is told of the find" },
-  hint: { label: "Hint", effect: "The player learns only that something is about" },
-  deny: { label: "Deny", effect: "The player learns nothing, and it stays hidden from this character" },
+  reveal: { label: "Reveal", effect: "The character finds it, and its player and allies may be told" },
+  hint: { label: "Hint", effect: "The character learns only that something is about" },
+  deny: { label: "Deny", effect: "Nobody is told, and it stays hidden from this character" },
 };
 
 /** @param {HeldFind} find */
