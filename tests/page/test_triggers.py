@@ -97,7 +97,7 @@ def test_a_spot_starts_somewhere_sensible_and_must_be_on_its_map(gm, scene, visi
     gm_page.choose("Then", "Send to another scene")
     gm_page.choose("Scene", "Vault")
     expect(gm_page.dialog).to_contain_text("The map is 40 ft wide.")
-    gm_page.fill("Feet from the left", "100")
+    gm_page.fill("Feet from the left", "100 ft")
     gm_page.press("Save")
     expect(alert).to_contain_text("100, 2.5 is off the map of “Vault”")
     gm_page.fill("Feet from the left", "")

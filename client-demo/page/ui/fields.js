@@ -25,7 +25,7 @@ import { readFaces, readFeet, readNumber, readNumbers } from "./numbers.js";
 const MIXED = "Mixed";
 
 /** @param {Field} field */
-const isLength = ({ key, label }) => /\(ft\)$|^Feet$/.test(label) || key.startsWith("senses.");
+const isLength = ({ key, label }) => /\(ft\b|^Feet\b/.test(label) || key.startsWith("senses.");
 
 /** @param {Field["kind"]} kind */
 const maker =

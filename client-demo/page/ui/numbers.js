@@ -15,8 +15,8 @@ export function readNumber(typed) {
   return sum;
 }
 
-/** A length, with or without its unit. @param {string} typed */
-export const readFeet = (typed) => readNumber(typed.replace(/(\d)\s*(?:ft\.?|feet|foot|['’′])/gi, "$1"));
+/** A length, with or without its unit. Feet and inches, as in 5'6, are refused. @param {string} typed */
+export const readFeet = (typed) => readNumber(typed.replace(/(\d)\s*(?:ft\.?|feet|foot|['’′])(?![\d.])/gi, "$1"));
 
 /** @param {string} typed */
 const parts = (typed) => typed.split(/[\s,]+/).filter(Boolean);
