@@ -175,7 +175,7 @@ class Walker:
             if given and given.total is not None:
                 roll = system.given_sneak(hiding.roll, given.total, self._distance)
                 scene.hides.set(token.id, replace(hiding, roll=system.with_natural(roll, given.natural)))
-                if roll.total != hiding.roll.total:
+                if not given.feet:
                     self._tell_of_sneak(roll)
                 return
             roller, dice = stealth.roller(scene, token), own_dice(self._ctx, token, "sneak")

@@ -83,9 +83,10 @@ def _lines(scene: Scene, events: Sequence[Json], blank: LogLine, *, for_gm: bool
 
 
 def _concerns_party(scene: Scene, event: Json) -> bool:
-    if (kind := NOTICES.get(event["type"])) and kind.always_concerns_party:
+    if (kind := NOTICES.get(event["type"])) and kind.always_concerns_party and not event.get("sneaking"):
         return True
-    named = [each.get(role) for each in (event, *event.get("noticed", ())) for role in _ROLES]
+    parts = (event, *event.get("noticed", ()), *event.get("rolls", ()))
+    named = [each.get(role) for each in parts for role in _ROLES]
     return any(id in scene.tokens and scene.sides.in_party(id) for id in (*named, *event.get("followers", ())))
 
 

@@ -11,6 +11,15 @@ def open_gate(gm, scene):
     gm.ask("set-door", scene=scene, wall="gate", state="open")
 
 
+def test_a_sneaks_own_roll_is_not_listed_as_something_noticed(gm, scene, gm_page):
+    gm.ask("set-scene", scene=scene, ruleset="pf2e")
+    gm.ask("remove", scene=scene, ids=[each["id"] for each in gm.ask("subscribe", scene=scene)["snapshot"]["tokens"]])
+    gm.ask("put", scene=scene, tokens=[{"id": "rat", "at": [12.5, 52.5], "hide": 10}])
+    gm_page.settle()
+    gm_page.drag((12.5, 52.5), (22.5, 52.5), drop=False)
+    expect(gm_page.page.get_by_role("region", name="What if")).to_contain_text("Nobody would notice anything new.")
+
+
 def test_dragging_shows_what_would_be_noticed_and_changes_nothing_until_the_drop(gm, scene, gm_page, stored):
     gm_page.drag((52.5, 27.5), (67.5, 27.5), drop=False)
     expect(gm_page.page.get_by_role("region", name="What if")).to_contain_text("Mira spots Snikt.")

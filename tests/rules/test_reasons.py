@@ -39,6 +39,23 @@ def test_the_gm_alone_is_told_of_each_sneak_even_if_the_total_is_the_same():
     assert do(game, "history", types=["check-made"]).data["entries"] == []
 
 
+def test_a_sneak_from_the_table_has_a_line_even_if_the_total_is_the_same():
+    game = hiding(token("tobin", 5, 5))
+    do(game, "give-sneak", token="tobin", total=9)
+    assert sneaks(do(game, "move", token="tobin", path=[[15, 5]])) == ["Tobin sneaks (9)."]
+
+
+def test_only_the_partys_sneaks_are_in_the_partys_feed():
+    game = hiding(token("tobin", 5, 5), ambient="dark")
+    do(game, "put", tokens=[token("goblin", 300, 5, hide=10)])
+    with_dice(game, [11], "move", token="tobin", path=[[15, 5]])
+    with_dice(game, [12], "move", token="goblin", path=[[290, 5]])
+    assert [game.log(party=party)[0]["text"] for party in (False, True)] == [
+        "Goblin sneaks (12).",
+        "Tobin sneaks (11).",
+    ]
+
+
 def test_a_marchs_sneaks_share_a_line():
     game = hiding(token("tobin", 10, 5), token("wren", 5, 5))
     result = with_dice(game, [11, 4], "march", tokens=["tobin", "wren"], path=[[40, 5]])

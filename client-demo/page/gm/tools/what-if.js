@@ -21,6 +21,9 @@ const WOULD = { seen: "would see", located: "would locate", aware: "would lose t
 /** @param {Pen} pen */
 const haltRadius = ({ camera }) => Math.max(12, camera.zoom * 2.2 + 4);
 
+/** @param {SceneEvent} event */
+const isPartOfMoving = (event) => event.type === "party-marched" || (event.type === "check-made" && event.sneaking);
+
 /** @param {Shift} shift */
 const verbOf = ({ level, was }) => (level === "aware" && was === "unaware" ? "would sense" : WOULD[level]);
 
@@ -119,7 +122,7 @@ export class WhatIfOverlay {
     const { value, error } = this.#answer;
     if (!value && !error) return null;
     const { scene } = this.gm;
-    const told = describe(this.#events).filter(({ type }) => type !== "party-marched");
+    const told = describe(this.#events).filter(({ events }) => !events.every(isPartOfMoving));
     const traps = this.halts ? trapAhead(scene, this.ends) : [];
     const found = [...traps, ...told.map(({ text }) => text)].map((text) => h("li.find", null, icon("clue"), text));
     const lines = [...found, ...this.#shifts().map((alike) => shiftLine(scene, alike))];
