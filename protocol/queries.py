@@ -96,6 +96,11 @@ class ExportScene(Query):
     """The scene as a document."""
 
     type: Literal["export-scene"] = "export-scene"
+    lists: Annotated[
+        list[Literal["walls", "lights", "zones", "tokens", "objects", "triggers"]] | None,
+        Field(max_length=6),
+        doc("Give just the scene's settings and these lists, with no `game` and no picture's data."),
+    ] = None
 
 
 class ViewAs(Query):

@@ -1062,7 +1062,7 @@ export interface DeleteSeat {
   name: string;
 }
 
-/** GM only: a held token's find waits for `decide`. */
+/** GM only: a find by one of the party waits for `decide`. No seat need hold the observer. */
 export interface DetectionHeld {
   type: "detection-held";
   line?: Line | null;
@@ -1103,7 +1103,7 @@ export interface Document {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of a player's token wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;
@@ -1314,6 +1314,8 @@ export interface ExportScene {
   /** Milliseconds after this connection's `hello`. A change that comes later is refused as `expired`. */
   deadline?: number | null;
   scene: string;
+  /** Give just the scene's settings and these lists, with no `game` and no picture's data. */
+  lists?: ("walls" | "lights" | "zones" | "tokens" | "objects" | "triggers")[] | null;
 }
 
 /** A scene document. */
@@ -4150,7 +4152,7 @@ export interface Snapshot {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of a player's token wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;
@@ -4305,7 +4307,7 @@ export interface Status {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of a player's token wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;

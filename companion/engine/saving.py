@@ -83,7 +83,7 @@ def tables_of_play(scene: Scene) -> dict[str, Table[Any, Any]]:
 
 
 def export_scene(ctx: CommandContext, command: ExportScene) -> Json:
-    return {"document": export(ctx.scene)}
+    return {"document": export(ctx.scene) if command.lists is None else _contents(ctx.scene, command.lists)}
 
 
 def export(scene: Scene, without: Collection[Table[Any, Any]] = ()) -> Json:
@@ -99,8 +99,12 @@ def export(scene: Scene, without: Collection[Table[Any, Any]] = ()) -> Json:
     pinned_at = {id: [list(scene.tokens[id].at), scene.tokens[id].elevation] for id in sorted(scene.pins)}
     levels = {"ids": list(saved.ids), "cells": saved.cells, "ruleset": scene.header.ruleset, "pinned_at": pinned_at}
     game = {"format": FORMAT, "tables": tables, "levels": levels | {"checksum": _checksum(tables, levels)}}
+    return _contents(scene, LISTS) | {"game": game}
+
+
+def _contents(scene: Scene, lists: Iterable[str]) -> Json:
     header = scene.settings_in_full() | ({"time": scene.time} if scene.time else {})
-    return header | {kind: scene.listed(kind) for kind in LISTS} | {"game": game}
+    return header | {kind: scene.listed(kind) for kind in lists}
 
 
 def _checksum(tables: Json, levels: Json) -> str:

@@ -124,7 +124,7 @@ class HiddenObjectDetected(Detection):
 
 
 class DetectionHeld(Notice):
-    """GM only: a held token's find waits for `decide`."""
+    """GM only: a find by one of the party waits for `decide`. No seat need hold the observer."""
 
     type: Literal["detection-held"] = "detection-held"
     observer: Id

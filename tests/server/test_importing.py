@@ -109,6 +109,14 @@ def test_another_picture_of_the_same_name_and_size_gets_a_scene_of_its_own(gm):
     assert export(gm, "map-picture")["image"]["data"] == b64(png("red"))
 
 
+def test_an_export_of_some_lists_has_no_others_and_no_picture_or_game(gm):
+    bring(gm, png("red"), "map.png", width=40)
+    gm.ask("put", scene="map-picture", objects=[{"id": "key", "at": [5, 5]}], tokens=[{"id": "rat", "at": [9, 9]}])
+    part = gm.ask("export-scene", scene="map-picture", lists=["objects"])["document"]
+    assert (part["width"], [each["id"] for each in part["objects"]]) == (40, ["key"])
+    assert not part.keys() & {"tokens", "game", "pictures"} and "data" not in part["image"]
+
+
 def test_another_floor_gets_a_scene_of_its_own_and_each_floor_then_updates_its_own(gm):
     bring(gm, plan(SQUARE, *GROUND))
     before = export(gm)

@@ -140,6 +140,8 @@ async def change_art(call: Call, command: SetScene | Batch) -> Handler:
 
 
 async def export_scene(call: Call, command: ExportScene) -> Handler:
+    if command.lists is not None:
+        return Call.play
     campaign = call.campaign
 
     def read() -> tuple[Json, bytes | None, Json]:

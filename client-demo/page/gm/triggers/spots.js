@@ -14,7 +14,7 @@ const floors = new Map();
 
 /** @param {GmState} gm @param {string} id @returns {Promise<Floor>} */
 async function readFloor(gm, id) {
-  const { width, height, grid, objects } = (await gm.call("export-scene", { scene: id })).document;
+  const { width, height, grid, objects } = (await gm.call("export-scene", { scene: id, lists: ["objects"] })).document;
   return { width, height, grid, objects };
 }
 
