@@ -7,6 +7,7 @@ import math
 import threading
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,14 @@ class Canonical(Shape):
     @property
     def rings(self) -> Rings:
         """As a page gets them, in new lists."""
-        points = self.points.tolist()
+        return self._divided(self.points.tolist())
+
+    @property
+    def ring_arrays(self) -> list[Array]:
+        """The same, as views of its points."""
+        return self._divided(self.points)
+
+    def _divided(self, points: Any) -> list[Any]:
         return [points[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
 
 

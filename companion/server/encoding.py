@@ -10,7 +10,7 @@ from functools import partial
 import msgpack
 import orjson
 
-from companion.geometry.shapes import Canonical, rings_of
+from companion.geometry.shapes import Canonical
 from protocol.base import Json
 from protocol.bulk import after_pause, bulk
 from protocol.codec import JSON, MSGPACK, Codec
@@ -20,7 +20,7 @@ Encoder = Callable[[Json], bytes]
 
 def _for_json(value: object) -> object:
     if isinstance(value, Canonical):
-        return rings_of(value)
+        return value.ring_arrays
     return list(value) if isinstance(value, tuple) else after_pause(value)  # orjson knows no named tuple.
 
 
