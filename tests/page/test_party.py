@@ -418,6 +418,7 @@ def test_labels_leave_the_halt_and_the_ghost_in_view(gm, scene, gm_page):
     gm_page.page.evaluate(NOTE_LABELS)
     gm_page.drag(MIRA, (22.5, 47.5), drop=False)
     expect(gm_page.page.get_by_role("region", name="What if")).to_contain_text("Mira spots")
+    eventually(lambda: "Halts here" in gm_page.page.evaluate("labels"))  # She spots it, with no halt, a square sooner.
     gm_page.come_to_rest()
     label = gm_page.page.evaluate("labels")["Halts here"]
     radius = gm_page.pixel(2.2, 0)[0] - gm_page.pixel(0, 0)[0]
