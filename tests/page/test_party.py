@@ -402,11 +402,13 @@ def test_the_labels_of_the_odds_cover_no_token(open_hall, gm, scene, gm_page, ro
     gm_page.page.evaluate(NOTE_LABELS)
     gm_page.drag(MIRA, (82.5, 27.5), drop=False)
     expect(chance(gm_page, "If they sneak")).to_have_text(re.compile("^55%"))
+    texts = {"0% unnoticed", "55% if they sneak", "60 ft", "Noticed here"}
+    eventually(lambda: texts <= gm_page.page.evaluate("labels").keys())
     gm_page.come_to_rest()
     labels = gm_page.page.evaluate("labels")
     radius = gm_page.pixel(2.2, 0)[0] - gm_page.pixel(0, 0)[0]
     centres = [gm_page.pixel(*at) for at in [*places, (82.5, 27.5)]]
-    for text in ("0% unnoticed", "55% if they sneak", "60 ft", "Noticed here"):
+    for text in texts:
         assert min(gap(labels[text], centre) for centre in centres) >= radius, text
 
 
