@@ -247,13 +247,9 @@ class Pf2e(System[PfStats, PfOptions]):
         elif contest.phase is Phase.ATTEMPT:
             judge = Stealth.of(contest.subject.roll).attempt
         else:
-            return self._lurk(contest)
+            lurk = (Diversion.of(contest.subject.roll) or Stealth.of(contest.subject.roll)).lurk
+            return [self._search_for(contest, watcher, lurk(contest, watcher)) for watcher in contest.watchers]
         return [judge(contest, watcher) for watcher in contest.watchers]
-
-    def _lurk(self, contest: Contest[PfStats]) -> list[Finding]:
-        """A hider against those who are not Seeking it."""
-        lurk = (Diversion.of(contest.subject.roll) or Stealth.of(contest.subject.roll)).lurk
-        return [self._search_for(contest, watcher, lurk(contest, watcher)) for watcher in contest.watchers]
 
     def _search_for(self, contest: Contest[PfStats], watcher: Watcher[PfStats], lurking: Finding) -> Finding:
         """One who Searches gets a check against a hider within the range of a Seek, on top of its Perception DC."""
