@@ -74,8 +74,8 @@ def hide(ctx: CommandContext, command: Hide) -> Json:
     else:
         if command.force:
             scene.tokens.set(token.id, token.model_copy(update={"cover": "three-quarters"}))
-        elif too_exposed(scene, token, views_of_seen_foes(ctx, token)):
-            words = _who_exposes(ctx, token)
+        elif too_exposed(scene, token, views := views_of_seen_foes(ctx, token)):
+            words = _who_exposes(ctx, token, views)
             raise Refusal("cannot-hide", words).worded(words)
         roll = start_hide(
             ctx,
@@ -91,9 +91,9 @@ def hide(ctx: CommandContext, command: Hide) -> Json:
     return {"total": roll.total, "hidden": hidden, "summary": roll.summary or None}
 
 
-def _who_exposes(ctx: CommandContext, token: Token) -> str:
+def _who_exposes(ctx: CommandContext, token: Token, views: Sequence[View]) -> str:
     """Why a Hide is refused. A player gets every foe that it sees, as picking some would give their senses away."""
-    scene, foes, views = ctx.scene, _seen_foes(ctx.scene, token), views_of_seen_foes(ctx, token)
+    scene, foes = ctx.scene, _seen_foes(ctx.scene, token)
     if ctx.actor.gm:
         names = [
             scene.names().of(foe.id) for foe, view in zip(foes, views, strict=True) if too_exposed(scene, token, [view])
