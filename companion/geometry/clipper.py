@@ -43,6 +43,14 @@ class Shape:
         """In feet."""
         return bounds(self.points)
 
+    @property
+    def ring_arrays(self) -> list[Array]:
+        """Each ring, as a view of its points."""
+        return self._divided(self.points)
+
+    def _divided(self, points: Any) -> list[Any]:
+        return [points[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
+
 
 class Canonical(Shape):
     """One that depends only on the ground covered: rounded, with no vertex in line, and a fixed start and order."""
@@ -56,14 +64,6 @@ class Canonical(Shape):
     def rings(self) -> Rings:
         """As a page gets them, in new lists."""
         return self._divided(self.points.tolist())
-
-    @property
-    def ring_arrays(self) -> list[Array]:
-        """The same, as views of its points."""
-        return self._divided(self.points)
-
-    def _divided(self, points: Any) -> list[Any]:
-        return [points[start:end] for start, end in pairwise([0, *self.ends.tolist()])]
 
 
 EMPTY = Canonical(np.zeros((0, 2)), np.zeros(0, np.int64))

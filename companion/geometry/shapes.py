@@ -23,7 +23,7 @@ Invariants:
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -230,7 +230,7 @@ def without_gaps(shape: Shape, width: float) -> Shape:
 
 def rings_of(shape: Shape) -> list[Array]:
     """The points of each ring."""
-    return [shape.points[start:end] for start, end in pairwise([0, *shape.ends.tolist()])]
+    return shape.ring_arrays
 
 
 def box_in_feet(shape: Shape) -> Box:
