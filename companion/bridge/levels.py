@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, Protocol, TypeVar
 
 from companion.bridge import baseline, claims
-from companion.engine import GM, Actor, Scene, without_names
+from companion.engine import GM, Actor, Scene
 from companion.importers.foundry import Converter
 from protocol.base import Json
 from protocol.commands import Batch, SceneCommand
@@ -79,10 +79,10 @@ def run_batch(editor: SceneEditor, scene: Scene, commands: list[Json], actor: Ac
     """Each command's data. They make one update and one step to undo; none makes neither."""
     if not commands:
         return []
+    actor = actor._replace(overheard=True)  # A player's roll comes as the GM's, and the player is told why it failed.
     try:
         results: list[Json] = editor.apply(Batch(scene=scene.id, commands=commands), actor)["results"]
     except Refusal as refusal:
         # The sender never saw this batch, so a place in it would mean nothing.
-        alone = Refusal(refusal.code, re.sub(r"^commands\[\d+\]: ", "", refusal.message))
-        raise without_names(alone) from None  # A player's roll comes as the GM's, and the player is told why it failed.
+        raise Refusal(refusal.code, re.sub(r"^commands\[\d+\]: ", "", refusal.message)) from None
     return results

@@ -29,7 +29,7 @@ from companion.engine.plans import Plan
 from companion.engine.records import Bound, LogLine, Memory, SeenWall, Traveller
 from companion.engine.scene import Scene, UndoStep
 from companion.engine.state import GM_READER
-from companion.engine.stealth import can_hide, without_names
+from companion.engine.stealth import can_hide
 from companion.engine.things import (
     LONE,
     can_touch,
@@ -109,7 +109,6 @@ __all__ = [
     "system_for",
     "titles",
     "undo",
-    "without_names",
     "without_nulls",
     "work",
 ]

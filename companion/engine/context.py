@@ -31,6 +31,8 @@ class Actor(NamedTuple):
     """Those of a player's tokens that may take part."""
     seat: str | None = None
     """The player's, if the command came through one."""
+    overheard: bool = False
+    """A player may be shown its refusals, even if they are the GM's."""
 
 
 GM = Actor(gm=True)

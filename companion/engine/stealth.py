@@ -26,7 +26,6 @@ from protocol.telling import Names, capital, in_words
 
 _MOST_NAMED = 5
 _EXPOSED = "It is too exposed to hide"
-_NO_NAMES = f"{_EXPOSED} from the creatures that it can see."
 _HOW = {"attack": "Its attack gave it away", "search": "Searching gave it away", "door": "The door gave it away"}
 
 
@@ -94,14 +93,14 @@ def hide(ctx: CommandContext, command: Hide) -> Json:
 def _who_exposes(ctx: CommandContext, token: Token, views: Sequence[View]) -> str:
     """Why a Hide is refused. A player gets every foe that it sees, as picking some would give their senses away."""
     scene, foes = ctx.scene, _seen_foes(ctx.scene, token)
-    if ctx.actor.gm:
+    if ctx.actor.gm and not ctx.actor.overheard:
         names = [
             scene.names().of(foe.id) for foe, view in zip(foes, views, strict=True) if too_exposed(scene, token, [view])
         ]
     else:  # With no seat, another program says what the player knows.
         names = [_name_as_seen(scene, token, foe) for foe in foes if ctx.actor.seat]
     if not names:
-        return _NO_NAMES
+        return f"{_EXPOSED} from the creatures that it can see."
     names.sort()  # The order of ids is a secret.
     if len(set(names)) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
@@ -109,12 +108,6 @@ def _who_exposes(ctx: CommandContext, token: Token, views: Sequence[View]) -> st
     if len(names) > 1 and not ctx.actor.gm and too_exposed(scene, token, [*views, (views[0][0], Perception())]):
         return f"{_EXPOSED}. Of {in_words(names)}, at least one has it in view."
     return f"{_EXPOSED}. {capital(in_words(names))} {'have' if len(names) > 1 else 'has'} it in view."
-
-
-def without_names(refusal: Refusal) -> Refusal:
-    """For a program that hides a token as the GM, and may show a refusal to a player."""
-    names_foes = refusal.code == "cannot-hide" and refusal.message.startswith(_EXPOSED)
-    return Refusal(refusal.code, _NO_NAMES) if names_foes else refusal
 
 
 def _name_as_seen(scene: Scene, observer: Token, subject: Token) -> str:
