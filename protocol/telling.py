@@ -134,13 +134,18 @@ class Notice(Event):
     """What its subject can be, in the words of an error."""
 
     always_concerns_party: ClassVar[bool] = False
-    """The GM's log has it among the party's news, even if it names none of the party."""
+    """See `is_party_news`."""
 
     always_history: ClassVar[bool] = False
     """The scene's history keeps it, whoever holds its tokens."""
 
     keeps_its_place: ClassVar[bool] = False
     """It shares a line only with those just before it, so that it is never told before its cause."""
+
+    @classmethod
+    def is_party_news(cls, event: Json) -> bool:
+        """Whether the GM's log has it among the party's news, even if it names none of the party."""
+        return cls.always_concerns_party
 
     def for_player(self, player: Player) -> Self | None:
         """What a player hears of it, if anything."""

@@ -83,7 +83,7 @@ def _lines(scene: Scene, events: Sequence[Json], blank: LogLine, *, for_gm: bool
 
 
 def _concerns_party(scene: Scene, event: Json) -> bool:
-    if (kind := NOTICES.get(event["type"])) and kind.always_concerns_party and not event.get("sneaking"):
+    if (kind := NOTICES.get(event["type"])) and kind.is_party_news(event):
         return True
     parts = (event, *event.get("noticed", ()), *event.get("rolls", ()))
     named = [each.get(role) for each in parts for role in _ROLES]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic.json_schema import SkipJsonSchema
 
-from protocol.base import Id, Model, Point, doc
+from protocol.base import Id, Json, Model, Point, doc
 from protocol.notices.parts import UNSENT, in_brackets
 from protocol.telling import Names, Notice, Player, capital, in_words
 
@@ -330,7 +330,9 @@ class CheckMade(Notice):
     rolls: list[CheckRoll]
     sneaking: Annotated[bool | None, doc("It is a hider's roll for a move, which the history does not keep.")] = None
 
-    always_concerns_party = True
+    @classmethod
+    def is_party_news(cls, event: Json) -> bool:
+        return not event.get("sneaking")
 
     def is_history(self, held: Container[str]) -> bool:
         return not self.sneaking
