@@ -16,7 +16,7 @@ from companion.importers import portals
 from companion.importers.likeness import compare
 from companion.importers.naming import composed, slug
 from companion.importers.refresh import Refresh, presume, refresh
-from companion.importers.result import Identity, ImportResult, printable, summary
+from companion.importers.result import Identity, ImportResult, contents, printable, summary
 from companion.importers.sources import (
     Source,
     Sources,
@@ -342,13 +342,14 @@ class _Planner:
 
 
 def _new_scene(scene: Document, named_after_file: bool) -> Json:
+    bright = scene.ambient == "bright"  # That is not settled yet, since the GM is offered to make it dark.
     return {
         "name": scene_name(scene.name, scene.id),
-        "summary": summary(scene).rpartition(": ")[2],
+        "summary": contents(scene, with_light=not bright),
         "ruleset": scene.ruleset,
         "width": scene.width,
         "height": scene.height,
-        "bright": scene.ambient == "bright",
+        "bright": bright,
         "has_art": scene.image is not None,
         "doors_without_dc": [wall.id for wall in scene.walls if wall.secret and wall.concealment is None],
         "named_after_file": named_after_file,

@@ -77,6 +77,12 @@ def printable(text: str) -> str:
 
 def summary(scene: Document) -> str:
     """The line that opens a scene's account."""
+    alias = f" (to players, {scene.label})" if scene.label else ""
+    return printable(f"{scene_name(scene.name, scene.id)}{alias}: {contents(scene)}")
+
+
+def contents(scene: Document, *, with_light: bool = True) -> str:
+    """Its size, its light, and how much is in it."""
     doors = [wall for wall in scene.walls if wall.door]
     numbers = {
         "wall": len(scene.walls) - len(doors),
@@ -92,5 +98,5 @@ def summary(scene: Document) -> str:
     if scene.image:
         parts.append("its picture")
     size = f"{round(scene.width, 1):g} by {round(scene.height, 1):g} ft"
-    alias = f" (to players, {scene.label})" if scene.label else ""
-    return printable(f"{scene_name(scene.name, scene.id)}{alias}: {size}, {scene.ambient}, with {', '.join(parts)}.")
+    light = f", {scene.ambient}" if with_light else ""
+    return f"{size}{light}, with {', '.join(parts)}."

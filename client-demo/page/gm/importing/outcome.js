@@ -68,12 +68,10 @@ export function outcome(batch, map) {
 function sceneView({ gm, labels }, { id, scene, outcome, new: fresh }) {
   if (!fresh) return h("p", { key: id }, h("b", null, gm.sceneName(scene)), ` ${OUTCOMES[outcome]}.`);
   const field = text("label", "Players see it called", { blank: fresh.name, wide: true });
-  // The light of a bright scene is not settled yet: there is an offer below to make it dark.
-  const summary = fresh.summary.replace(" ft, bright,", " ft,");
   return h(
     ".stack",
     { key: id },
-    h("p", null, h("b", null, fresh.name), ` ${OUTCOMES[outcome]}: ${summary}`),
+    h("p", null, h("b", null, fresh.name), ` ${OUTCOMES[outcome]}: ${fresh.summary}`),
     fields([field], { label: labels.get(id) ?? fresh.label }, ({ label }) => labels.set(id, label ?? "")),
   );
 }
