@@ -3,7 +3,7 @@
 import json
 
 from tests.importers.heroes import pathbuilder, well_equipped
-from tests.server.test_importing import bring
+from tests.server.imports import bring
 
 
 def test_a_hero_comes_from_a_file_or_a_long_paste_with_its_rules(gm):

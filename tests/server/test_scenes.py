@@ -5,7 +5,7 @@ import pytest
 from benchmarks.trace import HALL, trace
 from companion.server.local import LocalClient
 from tests.server.games import hall
-from tests.server.test_importing import another_server, bring, export
+from tests.server.imports import another_server, bring, export
 
 STAIRS = {
     "id": "stairs",
