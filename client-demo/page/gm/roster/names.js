@@ -1,5 +1,7 @@
 /** Reading a creature's name as it is typed: with a count before it, or with a slip in it. */
 
+import { slipsBetween } from "../../ui/spelling.js";
+
 /** @import {GmState} from "../state.js" */
 
 /** As in "5 gob". */
@@ -7,18 +9,6 @@ export const COUNT_FIRST = /^\s*(\d+)\s*[x×]?(?:\s+|$)/i;
 const MOST_SLIPS = 2;
 const SHORTEST_GUESSED = 4;
 const MOST_COMPARED = 100;
-
-/** How many letters must be added, dropped or changed to make one text the other. @param {string} from @param {string} to */
-function slipsBetween(from, to) {
-  let row = Array.from({ length: to.length + 1 }, (_, j) => j);
-  for (let i = 0; i < from.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < to.length; j++)
-      next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + Number(from[i] !== to[j])));
-    row = next;
-  }
-  return row[to.length];
-}
 
 /**
  * The name that was probably meant by one that matches nothing. Its first two letters must be right.
