@@ -320,7 +320,8 @@ def test_a_card_tells_every_condition_and_what_each_action_is_about(gm, scene, g
     said = {
         "whisper “<b>$to</b> [whoever set it off] {x}” to every player":
             {"type": "whisper", "text": "<b>$to</b> {observer} {x}", "to": "everyone"},
-        f"whisper “{'o' * 80}…” to Mira and Bram": {"type": "whisper", "text": "o" * 81, "tokens": ["mira", "bram"]},
+        f"whisper “{'o' * 79}…” to Mira and Bram": {"type": "whisper", "text": "o" * 81, "tokens": ["mira", "bram"]},
+        f"whisper “{'o' * 78}🧙‍♀️…”": {"type": "whisper", "text": "o" * 78 + "🧙‍♀️" * 3},
         "switch brazier off": put("lights", "brazier", on=False),
         "call in “raiders”, heading for Mira": {"type": "call-in", "group": "raiders", "toward": "mira"},
         "send Mira to “Vault” at 5, 7.5": {"type": "transfer", "tokens": ["mira"], "to": "vault", "at": [5, 7.5]},

@@ -1,6 +1,7 @@
 /** Writes labels beside tokens, where they cover no token, no badge and no other label. */
 
-import { cutTo, keptWithin } from "./pen.js";
+import { cutTo } from "../ui/shorten.js";
+import { keptWithin } from "./pen.js";
 
 /** @import {Box, Pen} from "./pen.js" */
 /** @import {Point} from "../types.js" */

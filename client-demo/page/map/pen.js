@@ -1,6 +1,7 @@
 /** Draws on a canvas through the camera. Places are in feet; widths and text sizes are in CSS pixels. */
 
 import { ICONS } from "../ui/icons.js";
+import { cutTo } from "../ui/shorten.js";
 import { polyline } from "./geometry.js";
 import { wipe } from "./wipe.js";
 
@@ -28,17 +29,6 @@ const FONT = "Inter, system-ui, sans-serif";
 
 /** @param {number} centre @param {number} half @param {number} room */
 export const keptWithin = (centre, half, room) => Math.max(half, Math.min(room - half, centre));
-
-const segmenter = new Intl.Segmenter();
-
-/** At most this many letters, the last being "…" if any are left out. @param {number} length @param {string} text */
-export function cutTo(length, text) {
-  if (text.length <= length) return text;
-  const letters = [...segmenter.segment(text)].map(({ segment }) => segment);
-  if (letters.length <= length) return text;
-  const start = letters.slice(0, length - 1).join("");
-  return `${start.trimEnd()}…`;
-}
 
 export class Pen {
   canvas = document.createElement("canvas");

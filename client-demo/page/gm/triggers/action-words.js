@@ -2,6 +2,7 @@
 
 import { listed } from "../../things.js";
 import { plainWords } from "../../ui/faults.js";
+import { cutTo } from "../../ui/shorten.js";
 import { ACTION_FORMS, recognise } from "./action-forms.js";
 import { mention } from "./sentences.js";
 
@@ -30,8 +31,8 @@ const TELLING = [...THINGS, "lights", "objects", "zones", "walls", "ids", "group
 
 /** @param {string} text */
 function quoted(text) {
-  const letters = [...text.replace(/\{\w+\}/g, (word) => (STAND_INS.has(word) ? `[${STAND_INS.get(word)}]` : word))];
-  return `“${letters.slice(0, MOST_LETTERS).join("")}${letters.length > MOST_LETTERS ? "…" : ""}”`;
+  const words = text.replace(/\{\w+\}/g, (word) => (STAND_INS.has(word) ? `[${STAND_INS.get(word)}]` : word));
+  return `“${cutTo(MOST_LETTERS, words)}”`;
 }
 
 /** @param {GmState} gm @param {any[]} things Ids, or the entries of a `put`. */
