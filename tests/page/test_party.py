@@ -369,3 +369,20 @@ def test_a_large_party_is_all_in_view_and_is_ordered_across_rows(gm, scene, gm_p
     assert strip.locator(".file, .told").evaluate_all(spills) == []
     hero(strip, "Bram").drag_to(strip.locator(".member").nth(count - 1))
     eventually(lambda: stored("tokens")["bram"]["order"] == count - 1)
+
+
+def test_a_narrow_window_shows_every_hero_and_button(gm, scene, gm_page, strip):
+    out_of_reach = """all => all.filter((each) => {
+        const { left, right, top, bottom } = each.getBoundingClientRect();
+        const corners = [[left + 6, top + 6], [right - 6, bottom - 6]];
+        return !corners.every((corner) => each.contains(document.elementFromPoint(...corner)));
+    }).map((each) => each.ariaLabel ?? each.textContent)"""
+    for count in (4, 9):
+        more = [{"id": f"hero{i}", "at": [7.5, 5 * i + 2.5], "group": "party"} for i in range(3, count)]
+        gm.ask("put", scene=scene, tokens=more)
+        expect(strip.locator(".member")).to_have_count(count)
+        for width in (1024, 900, 768):
+            gm_page.page.set_viewport_size({"width": width, "height": 700})
+            gm_page.settle()
+            buttons = gm_page.page.locator(".party button, .toolbar button")
+            assert buttons.evaluate_all(out_of_reach) == [], (count, width)
