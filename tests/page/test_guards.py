@@ -119,7 +119,7 @@ def test_a_guards_way_to_a_noise_goes_round_the_wall_before_it_sets_off(gm, scen
 def test_the_clock_says_which_guard_stopped_it(gm, scene, gm_page, sentry):
     gm.ask("put", scene=scene, tokens=[{"id": "sentry", "duty": {"route": [POST, [32.5, 27.5]]}}])
     gm_page.press("+1 min")
-    expect(gm_page.page.get_by_role("region", name="Clock")).to_contain_text("Sentry is alarmed")
+    expect(gm_page.page.get_by_role("status", name="Why the clock stopped")).to_contain_text("Sentry is alarmed")
 
 
 def test_reinforcements_are_called_to_a_guard_or_to_a_place(gm, scene, gm_page, sentry, stored):

@@ -26,6 +26,10 @@ def clock(gm_page):
     return gm_page.page.get_by_role("region", name="Clock")
 
 
+def stop_note(screen):
+    return screen.page.get_by_role("status", name="Why the clock stopped")
+
+
 def seconds_on(clock):
     hours, minutes, seconds = map(int, clock.get_by_role("timer").inner_text().split(":"))
     return hours * 3600 + minutes * 60 + seconds
@@ -57,10 +61,12 @@ def test_a_torch_is_one_click_and_the_clock_says_when_it_burns_out(gm, scene, gm
     gm.ask("advance", scene=scene, seconds=3500)
     expect(in_force).to_contain_text("1 min 40 s left")
     gm_page.press("+10 min", clock)
-    expect(clock.get_by_role("status")).to_have_text("Stopped at 1:00:00. Mira's torch goes out.")
+    expect(stop_note(gm_page)).to_have_text("Stopped at 1:00:00. Mira's torch goes out.")
+    board = gm_page.map.bounding_box()
+    assert stop_note(gm_page).bounding_box()["x"] >= board["x"] + board["width"]  # So it can cover no token.
     expect(in_force).to_be_hidden()
     gm_page.press("+Round", clock)
-    expect(clock.get_by_role("status")).to_be_hidden()
+    expect(stop_note(gm_page)).to_be_hidden()
 
 
 def test_an_effect_goes_on_all_who_are_selected_and_a_second_click_ends_it(gm_page, stored):
@@ -141,15 +147,15 @@ def test_a_running_clock_leaves_typing_menus_and_drags_alone(gm, scene, gm_page,
     eventually(lambda: stored("tokens")["bram"]["at"] == [27.5, 37.5])
     gm_page.press("Stop", clock)
     expect(clock.get_by_role("button", name="Run")).to_be_visible()
-    expect(clock.get_by_role("status")).to_be_hidden()
+    expect(stop_note(gm_page)).to_be_hidden()
 
 
 def test_the_note_of_a_pause_ends_with_it(gm_page, clock):
     gm_page.press("Run", clock)
     gm_page.press("Pause")
-    expect(clock.get_by_role("status")).to_contain_text("The game is paused.")
+    expect(stop_note(gm_page)).to_contain_text("The game is paused.")
     gm_page.page.get_by_role("button", name="Resume").first.click()
-    expect(clock.get_by_role("status")).to_be_hidden()
+    expect(stop_note(gm_page)).to_be_hidden()
 
 
 def test_ticks_do_not_each_bring_queries(gm, scene, gm_page, clock):
@@ -164,7 +170,7 @@ def test_ticks_do_not_each_bring_queries(gm, scene, gm_page, clock):
     assert asked.count("history") <= (seconds_on(clock) - start) // 5 + 1
     assert "route" not in asked
     gm.ask("start-combat", scene=scene)
-    expect(clock.get_by_role("status")).to_contain_text("Combat has begun.")
+    expect(stop_note(gm_page)).to_contain_text("Combat has begun.")
 
 
 def test_a_walking_guard_glides_unless_motion_is_reduced(gm, scene, gm_page, clock):

@@ -21,7 +21,7 @@ export function open(client) {
   const gm = new GmState(client);
   const mapArea = new MapArea(gm);
   const strip = new PartyStrip(gm);
-  const sidebar = new Sidebar(gm);
+  const sidebar = new Sidebar(gm, mapArea.clock);
   addEventListener("keydown", (event) => {
     const action = shortcut(gm, mapArea, event);
     if (!action) return;

@@ -11,15 +11,17 @@ import { HistoryPanel } from "./history.js";
 import { ThingsPanel } from "./things.js";
 
 /** @import {GmState} from "../state.js" */
+/** @import {Clock} from "../time/clock.js" */
 
 const narrow = matchMedia("(width < 760px)");
 
 export class Sidebar {
   #own = keep("page", { shown: 0 });
 
-  /** @param {GmState} gm */
-  constructor(gm) {
+  /** @param {GmState} gm @param {Clock} clock */
+  constructor(gm, clock) {
     this.gm = gm;
+    this.clock = clock;
     this.held = new HeldFinds(gm);
     const feed = new FeedPanel(gm);
     // On a narrow screen, the inspector covers the tabs.
@@ -60,6 +62,7 @@ export class Sidebar {
       "aside.sidebar",
       null,
       this.held.view(),
+      this.clock.stopNote(),
       h(".tabs", { role: "tablist", onkeydown }, heads),
       h(".panel.stack", { role: "tabpanel", key: name, "aria-label": name }, panel.view()),
       this.gm.board.tool.panel?.() ?? inspector(this.gm),

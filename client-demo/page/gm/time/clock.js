@@ -1,4 +1,4 @@
-/** The scene's clock, over the map: the time, the buttons that let it pass, and why it last stopped. */
+/** The scene's clock: the time and the buttons that let it pass, over the map, and a note of why it last stopped. */
 
 import { describe, isDetection } from "../../../client/wording.js";
 import { haltingTriggers } from "../../halts.js";
@@ -15,7 +15,7 @@ import { effectsMenu } from "./effects.js";
 /** @import {Json, Scene} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
-/** How much of the map's foot it covers, while it has no note. */
+/** How much of the map's foot it covers. */
 export const CLOCK_PIXELS = 48;
 const MOST_REASONS = 3;
 const PAUSED = "The game is paused.";
@@ -55,8 +55,7 @@ export class Clock {
     const advance = (seconds) => () => gm.send("advance", { seconds });
     return h(
       "section.clock.floating",
-      { "aria-label": "Clock", class: running && "running" },
-      this.#stopNote(),
+      { "aria-label": "Clock", class: (running || this.reasons) && "lit" },
       h(
         ".row",
         null,
@@ -76,13 +75,14 @@ export class Clock {
     );
   }
 
-  #stopNote() {
+  /** It goes beside the map, where it can cover no token. */
+  stopNote() {
     const reasons = this.reasons;
     if (!reasons) return null;
     const more = reasons.length - MOST_REASONS;
     return h(
-      ".stopped",
-      { role: "status" },
+      ".stopped.floating",
+      { role: "status", "aria-label": "Why the clock stopped" },
       h(
         "p.grow",
         null,
