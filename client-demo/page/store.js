@@ -36,6 +36,15 @@ export function keepCurrent(draw) {
   return () => views.delete(draw);
 }
 
+/** Wait until something is true of what the store holds. @param {() => unknown} holds */
+export async function until(holds) {
+  let stop = () => {};
+  await new Promise((resolve) => {
+    stop = keepCurrent(() => holds() && resolve(undefined));
+  });
+  stop();
+}
+
 /** Only for what changes in place, out of the store's sight, such as a plan under the pointer. */
 export function redraw() {
   stale = true;

@@ -19,6 +19,7 @@ import { RoundsOverlay } from "./time/rounds.js";
 import { SelectTool } from "./tools/select.js";
 import { followPartyOnStairs, StairsTool } from "./tools/stairs.js";
 import { buildTools } from "./tools/toolbox.js";
+import { drawPins } from "./triggers/spot-picking.js";
 
 /** @import {Viewed} from "../../client/protocol.js" */
 /** @import {MapContent, Tool} from "../types.js" */
@@ -56,6 +57,7 @@ export class MapArea {
       this.rounds.draw(pen);
       drawTimeLeft(pen, gm.scene);
       gm.highlight.draw(pen);
+      drawPins(pen, gm);
     };
     followPartyOnStairs(gm);
     gm.board.moved = () => this.hiding.ask();
@@ -73,11 +75,12 @@ export class MapArea {
     const { tool } = gm.board;
     tool.update?.();
     const bar = tool.bar?.();
+    const hasControls = !gm.viewAs && !gm.pickingSpot;
     const advice = tool.hint || (hasNoTokens(gm) && "Nobody is here yet. Add someone with the Creature tool.");
     return h(
       "main.map-area",
       { class: tool !== this.selectTool && tool !== PAN_ONLY && "aiming" },
-      !gm.viewAs && this.#toolbar(),
+      hasControls && this.#toolbar(),
       gm.map(),
       h(
         ".above",
@@ -89,7 +92,7 @@ export class MapArea {
         gm.statusMessages(),
       ),
       h(".aside", null, this.hiding.view(), this.selectTool.view()),
-      h(".below", null, advice && h("p.advice.floating", null, advice), !gm.viewAs && this.clock.view()),
+      h(".below", null, advice && h("p.advice.floating", null, advice), hasControls && this.clock.view()),
     );
   }
 

@@ -10,7 +10,8 @@ import { askToReplace } from "./roster/figures.js";
 
 /** @param {GmState} gm */
 export function acceptPastes(gm) {
-  const isFree = () => gm.live && !gm.viewAs && !gm.scene.mapless && !document.querySelector("dialog[open]");
+  const isFree = () =>
+    gm.live && !gm.viewAs && !gm.pickingSpot && !gm.scene.mapless && !document.querySelector("dialog[open]");
   /** @param {string} block */
   const offer = async (block) => {
     const read = await readStatBlock(gm, block, gm.ruleset);

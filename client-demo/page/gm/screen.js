@@ -45,6 +45,7 @@ function shortcut(gm, mapArea, event) {
   if (typing || event.altKey || !gm.live || document.querySelector("dialog[open], .menu:popover-open"))
     return undefined;
   const key = event.key.toLowerCase();
+  if (gm.pickingSpot && key !== "escape") return undefined;
   if (event.ctrlKey || event.metaKey) {
     if (key === "y" || (key === "z" && event.shiftKey)) return () => gm.send("redo");
     if (key === "d" && gm.selected.length && !gm.viewAs) return () => event.repeat || duplicateSelection(gm);
@@ -87,6 +88,7 @@ function acceptDrops(gm) {
     if (!files.length) return;
     event.preventDefault();
     classList.remove("dropping");
+    if (gm.pickingSpot) return;
     const { left, top } = gm.board.element.getBoundingClientRect();
     const onMap = event.target instanceof HTMLCanvasElement;
     const at = onMap ? gm.board.camera.toMap([event.clientX - left, event.clientY - top]) : undefined;

@@ -13,7 +13,7 @@ import { mustAsk, sendAsking } from "./table-dice.js";
 /** @import {Client} from "../../client/client.js" */
 /** @import {About, CampaignEntry, Results, SceneEntry, SeatEntry, SystemEntry} from "../../client/protocol.js" */
 /** @import {Sentence} from "../../client/wording.js" */
-/** @import {Item, Json, Tool} from "../types.js" */
+/** @import {Item, Json, Point, Tool} from "../types.js" */
 
 export const DEFAULT_RULES = "perception-dc";
 
@@ -27,6 +27,8 @@ export class GmState extends PageState {
   /** @type {string[]} */ selection = [];
   /** The tokens whose view the map shows, in place of the GM's. @type {{name: string, tokens: string[]} | undefined} */ viewAs;
   /** Who the hiding map is for, and the group that it hides from. @type {{token: string, group: string} | undefined} */ hiding;
+  /** Whether a dialog has stepped aside for a click on the map. Only the map works meanwhile. */ pickingSpot = false;
+  /** The spots of the trigger that is being edited. @type {{scene: string, at: Point}[]} */ pins = [];
   /** Whether the GM can read a sentence in the feed just now. @type {(sentence: Sentence) => boolean} */
   isInFeed = () => false;
   /** The scenes of each import on this page. @type {string[][]} */ importedTogether = [];
@@ -35,7 +37,7 @@ export class GmState extends PageState {
   /** @param {Client} client */
   constructor(client) {
     super(client);
-    keep("page", this, "scenes", "campaign", "seats", "systems", "about");
+    keep("page", this, "scenes", "campaign", "seats", "systems", "about", "pickingSpot");
     keep("scene", this, "openError", "selection", "viewAs", "hiding");
     client.on("update", (live, events) => live === this.live && this.highlight.follow(events));
     const refresh = () => this.refresh().catch(() => {});

@@ -24,7 +24,7 @@ import { makeNoise } from "./tools/noise.js";
 
 /** @param {GmState} gm */
 export function topbar(gm) {
-  return h(".top", null, bar(gm), preparingStrip(gm));
+  return h(".top", { inert: gm.pickingSpot }, bar(gm), preparingStrip(gm));
 }
 
 /** @param {GmState} gm */

@@ -1,6 +1,6 @@
 /** Modal dialogs. The browser traps focus, closes them on Escape and gives focus back. */
 
-import { keep, keepCurrent } from "../store.js";
+import { keep, keepCurrent, redraw } from "../store.js";
 import { button, iconButton } from "./controls.js";
 import { h, render } from "./dom.js";
 import { isAllSaved } from "./drafts.js";
@@ -10,6 +10,9 @@ import { unlessBusy } from "./unless-busy.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Field} from "./fields.js" */
+
+/** The dialogs that are closed only for now. @type {WeakSet<HTMLDialogElement>} */
+const aside = new WeakSet();
 
 /**
  * Show `body`, kept current, until it is closed.
@@ -55,12 +58,35 @@ export function openDialog(title, body, closed, leave) {
       ),
   );
   dialog.onclose = () => {
+    if (dialog.open || aside.has(dialog)) return;
     stop();
     dialog.remove();
     if (closed) showingErrors(document.body, closed);
   };
   dialog.showModal();
   return close;
+}
+
+/**
+ * Take a dialog off the page, with all that is typed in it. It is not drawn meanwhile.
+ * @param {HTMLDialogElement} dialog
+ * @returns {(wanted: boolean) => void} Brings it back as it was, or ends it if it is no longer wanted.
+ */
+export function setAside(dialog) {
+  const { parentElement, scrollTop } = dialog;
+  const focused = document.activeElement;
+  aside.add(dialog);
+  dialog.close();
+  dialog.remove();
+  return (wanted) => {
+    aside.delete(dialog);
+    parentElement?.append(dialog);
+    dialog.showModal();
+    if (!wanted) return dialog.close();
+    if (focused instanceof HTMLElement) focused.focus();
+    dialog.scrollTop = scrollTop;
+    redraw();
+  };
 }
 
 /**

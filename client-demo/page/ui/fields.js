@@ -1,22 +1,26 @@
 /** Forms from a list of fields. Each edit is reported as a JSON Merge Patch, in which null clears. */
 
 import { nameFrom } from "../../client/wording.js";
+import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { draftsOf } from "./drafts.js";
 import { plainWords } from "./faults.js";
 import { readFaces, readFeet, readNumber, readNumbers } from "./numbers.js";
 
 /** @import {Drafts, Edit} from "./drafts.js" */
+/** @import {IconName} from "./icons.js" */
 
 /**
  * @typedef {object} Field
  * @property {string} key A dotted path into the values.
  * @property {string} label
- * @property {"text" | "prose" | "number" | "toggle" | "choice" | "choices" | "words" | "numbers" | "faces" | "pairs"} kind
+ * @property {"text" | "prose" | "number" | "toggle" | "choice" | "choices" | "words" | "numbers" | "faces" | "pairs" | "button"} kind
  * @property {[any, string][]} [options] Values and their labels, for `choice` and `choices`.
  * @property {any} [fallback] What holds while the field is unset.
  * @property {string} [blank] What to show while it is unset.
  * @property {string} [hint]
+ * @property {(event: any) => unknown} [press] What a `button` does. It has no value of its own.
+ * @property {IconName} [icon] A `button`'s.
  * @property {boolean} [wide]
  * @property {boolean} [required]
  * @property {boolean} [eager] It is reported as it is typed, and not only when the box is left.
@@ -97,6 +101,7 @@ export function sharedFields(specs, things, edit) {
 /** @param {Field} field @param {any[]} values @param {Drafts} drafts */
 function row(field, values, drafts) {
   const { key, label, kind } = field;
+  if (kind === "button") return h(".wide", { key }, button(field.icon ?? null, label, field.press ?? null));
   const help = [trouble(field, drafts), field.hint && h("small", null, field.hint)];
   const shown = values.map((value) =>
     kind === "toggle" ? Boolean(value ?? field.fallback) : (value ?? field.fallback),

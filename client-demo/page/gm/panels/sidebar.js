@@ -60,7 +60,7 @@ export class Sidebar {
     const { name, panel } = tabs[this.#own.shown];
     return h(
       "aside.sidebar",
-      null,
+      { inert: this.gm.pickingSpot },
       this.held.view(),
       this.clock.stopNote(),
       h(".tabs", { role: "tablist", onkeydown }, heads),

@@ -62,7 +62,7 @@ export class PartyStrip {
     );
     return h(
       "section.party",
-      { "aria-label": "The party" },
+      { "aria-label": "The party", inert: gm.pickingSpot },
       this.#standing(heroes, marchers),
       h(
         "ol.file",

@@ -11,6 +11,7 @@ import { offerAction, offerCause, offeredActions } from "./offers.js";
 import { misspelling } from "./placeholders.js";
 import { HOW_OFTEN } from "./sentences.js";
 import { fill, takes } from "./shapes.js";
+import { pinsOf, withPickButton } from "./spot-picking.js";
 import { withSpot } from "./spots.js";
 
 /** @import {Trigger} from "../../../client/protocol.js" */
@@ -82,11 +83,16 @@ export function editTrigger(gm, trigger, template) {
     ],
     extra(values, edit) {
       const draft = draftOf(gm, values, trigger);
+      gm.pins = draft.steps.flatMap(({ offer }) => (offer?.works ? pinsOf(gm, offer) : []));
       return [
         causeSection(draft, (patch) => edit({ when: patch })),
         actionSections(gm, draft, (patch) => edit({ steps: patch })),
         hint("Only what can work here is offered. Zones, doors, guards and other scenes each bring more."),
       ];
+    },
+    closed() {
+      gm.pins = [];
+      gm.board.redraw();
     },
     async act(values) {
       const draft = draftOf(gm, values, trigger);
@@ -127,8 +133,10 @@ function actionSections(gm, { cause, steps }, edit) {
     const head = offer
       ? fields([which], { form }, (patch) => edit({ [key]: patch }))
       : hint(`“${plainWords(kept.type)}” was written elsewhere. It is kept as it is.`);
+    /** @type {Edit} */
+    const editForm = (patch) => edit({ [key]: { [form]: patch } });
     const body = offer?.works
-      ? fields(offer.fields, offer.values, (patch) => edit({ [key]: { [form]: patch } }))
+      ? fields(withPickButton(gm, offer, editForm), offer.values, editForm)
       : offer && callout("trap", `This ${UNFIT}`);
     const remove = iconButton("trash", "Remove this action", () => edit({ [key]: null }));
     return h(".box.stack", { key }, h(".row.level", null, h(".grow", null, head), remove), body);

@@ -4,6 +4,7 @@ import { Grid } from "../../map/grid.js";
 import { LatestAnswer } from "../../store.js";
 import { number } from "../../ui/fields.js";
 import { otherMaps } from "../dialogs/scene.js";
+import { isOn } from "../tools/pick-spot.js";
 
 /** @import {Json, Point, Scene} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
@@ -22,8 +23,6 @@ async function readFloor(gm, id) {
 export const hasMap = (gm, id) => otherMaps(gm).some(([other]) => other === id);
 /** @param {number} length */
 const feet = (length) => `${Math.floor(length * 10) / 10} ft`;
-/** @param {Floor} floor @param {Point} spot */
-const isOn = ({ width, height }, [x, y]) => x >= 0 && y >= 0 && x <= width && y <= height;
 
 /** Travellers arrive on the stairs that lead back here, or on any others. All else is in the middle. @param {GmState} gm @param {Floor} floor @returns {Point} */
 function usualSpot(gm, floor) {
