@@ -278,6 +278,7 @@ class Author:
                 {"type": "next-round"},
                 {"type": "end-combat"},
                 {"type": "new-outing"},
+                {"type": "forget", "ground": True},
                 *({"type": "advance", "seconds": self.rng.randint(1, 12)},) * 3,
                 {"type": "set-scene", "approval": self.chance(0.6), "paused": self.chance(0.1)},
             ]

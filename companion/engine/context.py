@@ -263,6 +263,7 @@ class CommandContext:
     ambushers: set[str] = field(default_factory=set)
     """Those that the GM has hidden by force."""
     time_is_passing: bool = False
+    forgot_ground: bool = False
     restoring: bool = False
     """The scene is being put back as it was, so nothing in it is new, and nothing may be refused."""
     _taken: tuple[int, int] = (0, 0)

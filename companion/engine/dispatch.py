@@ -245,7 +245,9 @@ def _commit(ctx: CommandContext, data: Json, undoable_as: str | None = None, lin
         number = scene.count("history")
         scene.history.set(number, reports.history_entry(scene, notice, ctx.now))
         scene.history.set(number - limits.HISTORY, None)
-    changed = {change.table for change in scene.changes} - explored.TABLES
+    changed = {change.table for change in scene.changes}
+    if not ctx.forgot_ground:
+        changed -= explored.TABLES  # Storing what was already explored does not count.
     if undoable_as and not changed.isdisjoint(titles.KINDS):
         titles.follow_edits(scene)
     if undoable_as and not changed:

@@ -127,6 +127,7 @@ def _strike_reveals(scene: Scene, subject: str, observers: list[str]) -> None:
 def forget(ctx: CommandContext, command: Forget) -> Json:
     if command.ground:
         explored.forget_all(ctx.scene)
+        ctx.forgot_ground = True
         return {}
     scene, subject, observers = ctx.scene, command.subject, _observers(ctx.scene, command)
     remembered = (key[1] for table in (scene.memories, scene.known_objects) for key in table)

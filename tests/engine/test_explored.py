@@ -117,6 +117,17 @@ def test_undo_takes_it_back_and_what_did_not_happen_leaves_no_trace():
         assert game.outline(SEAT) == outline
 
 
+@pytest.mark.parametrize("in_a_batch", [False, True])
+def test_the_gm_can_take_it_away_and_undo_that(in_a_batch):
+    game, forget = corridor(), {"type": "forget", "ground": True}
+    play(game, "move", token="mira", path=[[100, 5]])
+    game.apply({"type": "batch", "commands": [forget]} if in_a_batch else forget)
+    for each in (game, Game.load(game.save())):
+        assert (has(each, 50, 5), has(each, 100, 5)) == (False, True)
+    do(game, "undo")
+    assert has(game, 50, 5) and has(game, 100, 5)
+
+
 def test_a_command_that_does_nothing_is_still_no_step_to_undo():
     game = rooms()
     jump(game, 5)

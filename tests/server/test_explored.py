@@ -43,6 +43,8 @@ def test_it_comes_whole_and_then_only_what_is_new_and_whole_again_when_it_shrink
     assert news(step(game, 20)) == {}
     assert news({"type": "undo", "scene": game}) == {}
     assert first_outline(server, key, game)["explored"] == BOTH
+    assert news({"type": "forget", "scene": game, "ground": True}) == {"explored": EAST}
+    assert news({"type": "undo", "scene": game}) == {"newly_explored": WEST}
     assert news({"type": "undo", "scene": game}) == {"explored": WEST}
 
 
