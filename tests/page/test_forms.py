@@ -66,8 +66,9 @@ def test_fields_that_depend_on_each_other_can_be_typed_in_any_order(gm, scene, g
     gm_page.click(60, 12)
     gm_page.fill("Bottom (ft)", "8 ft", panel)
     expect(panel.get_by_role("alert")).to_have_text("Bottom is above top.")
-    gm_page.fill("Top (ft)", "9'6", panel)
-    expect(panel.get_by_text("“9'6” is not a number.")).to_be_visible()
+    for with_inches in ("9'6", "19'-6"):
+        gm_page.fill("Top (ft)", with_inches, panel)
+        expect(panel.get_by_text(f"“{with_inches}” is not a number.")).to_be_visible()
     gm_page.fill("Top (ft)", "20'", panel)
     eventually(lambda: stored("walls")["north-wall"].get("bottom") == 8)
 

@@ -49,6 +49,7 @@ export function listen(board, surface) {
   };
   /** A press that is held still stands for a right click, if the tool has a use for one. */
   const hold = () => {
+    if (isStale()) abandon();
     if (press?.button !== 0 || press.moved || !board.tool.inspect) return;
     const point = camera.toMap(press.from);
     press = undefined;

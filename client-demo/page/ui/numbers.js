@@ -16,7 +16,7 @@ export function readNumber(typed) {
 }
 
 /** A length, with or without its unit. Feet and inches, as in 5'6, are refused. @param {string} typed */
-export const readFeet = (typed) => readNumber(typed.replace(/(\d)\s*(?:ft\.?|feet|foot|['’′])(?![\d.])/gi, "$1"));
+export const readFeet = (typed) => readNumber(typed.replace(/(\d)\s*(?:ft\.?|feet|foot|['’′])(?![\d.]|-\d)/gi, "$1"));
 
 /** @param {string} typed */
 const parts = (typed) => typed.split(/[\s,]+/).filter(Boolean);
