@@ -257,7 +257,7 @@ class Header(Record):
     ambient: Ambient = "bright"
     daylight: Annotated[bool, doc("Bright ambient light is the sun's.")] = False
     image: Art | None = None
-    approval: Annotated[bool, doc("The finds of players' tokens and their party wait for the GM to `decide`.")] = False
+    approval: Annotated[bool, doc("The finds of players' tokens and their groups wait for the GM to `decide`.")] = False
     paused: Annotated[bool, doc("Players' commands are refused.")] = False
     preparing: Annotated[bool, doc("Players do not have it, and nothing is found for good, fired or posted.")] = False
     mapless: Annotated[StrictBool, doc("It is played by `set-situation`, and the server sets its size and places.")] = (

@@ -1103,7 +1103,7 @@ export interface Document {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their groups wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;
@@ -4152,7 +4152,7 @@ export interface Snapshot {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their groups wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;
@@ -4307,7 +4307,7 @@ export interface Status {
   /** Bright ambient light is the sun's. @default false */
   daylight?: boolean;
   image?: Art | null;
-  /** The finds of players' tokens and their party wait for the GM to `decide`. @default false */
+  /** The finds of players' tokens and their groups wait for the GM to `decide`. @default false */
   approval?: boolean;
   /** Players' commands are refused. @default false */
   paused?: boolean;

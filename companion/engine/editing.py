@@ -230,6 +230,8 @@ def take_out(scene: Scene, ids: Iterable[str], *, for_good: bool) -> None:
         if kind is None:
             raise scene.missing("thing", id)
     for id in kinds.keys() & scene.tokens.keys():
+        if (group := scene.tokens[id].group) and scene.is_played(id):
+            scene.played_elsewhere.set(group, True)
         _leave_group(scene, scene.tokens[id])
     _release(scene, set(kinds), for_good=for_good)
     for id, kind in kinds.items():

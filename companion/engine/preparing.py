@@ -83,7 +83,7 @@ def reset(ctx: CommandContext, command: ResetScene) -> Json:
     seats = scene.last_views.keys() - scene.prepared.value.revoked
     going_on: list[tuple[Table[str, Any], dict[str, Any]]]
     lasting_tables = scene.secret, scene.identities, scene.called_away, scene.prepared, scene.mirrored
-    going_on = [(table, dict(table)) for table in lasting_tables]
+    going_on = [(table, dict(table)) for table in (*lasting_tables, scene.played_elsewhere)]
     counters, try_counts = dict(scene.counters), dict(scene.try_counts)
     things = _to_put_back(ctx, document)
     staying = {*scene.holders, *scene.identities, *scene.heroes().values()}

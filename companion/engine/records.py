@@ -121,6 +121,8 @@ class Traveller:
     hide: Roll | None
     overrides: Overrides | None
     effects: tuple[Lasting, ...] = ()
+    scouts: bool = False
+    """Nobody plays it, but its group has a player, who may follow."""
 
 
 @dataclass(frozen=True, slots=True)

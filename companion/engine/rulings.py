@@ -31,15 +31,9 @@ def withholds(ctx: CommandContext, thing: Subject, finding: Finding, cause: Lite
         return False
     if (held := scene.held.get(pair)) and held.occasion == occasion:
         return True  # Even if no player has the finder any more: the GM has been asked.
-    if not _reaches_a_player(scene, finding.observer):
+    if not (scene.is_played(finding.observer) or scene.has_player(scene.tokens[finding.observer].group)):
         return False
     level, why = finding.level, Why(summary=finding.summary)
     scene.held.set(pair, HeldFind(occasion, level, finding.sense, finding.summary, cause, dict(finding.extra)))
     ctx.tell(DetectionHeld(observer=pair[0], subject=pair[1], level=LEVEL_NAMES[level], at=place_of(thing), why=why))
     return True
-
-
-def _reaches_a_player(scene: Scene, finder: str) -> bool:
-    """An ally's find is passed on, even to a player who is on another floor and comes back."""
-    has_had_players = scene.holders or scene.last_views or scene.mirrored
-    return scene.is_played(finder) or bool(has_had_players and scene.sides.in_party(finder))

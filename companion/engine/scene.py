@@ -170,6 +170,16 @@ class Scene(State):
         """Whether a player has this token: through a seat, or as a character in the tabletop that the scene mirrors."""
         return id in self.holders or self.mirrored.get(id, {}).get("group") == PARTY
 
+    def has_player(self, group: str | None) -> bool:
+        """Whether what a named group finds is passed on to a player, be it only when their token comes here."""
+        if group is None:
+            return False
+        if group in self.played_elsewhere or any(
+            self.tokens[id].group == group for id in self.holders.keys() & self.tokens.keys()
+        ):
+            return True
+        return bool(self.mirrored) and any(self.is_played(each.id) for each in self.awareness.members(group))
+
     def cover_after_moving(self, token: Token) -> CoverName | None:
         """A move ends a token's cover, unless that is a status in the tabletop that the scene mirrors."""
         return token.cover and self.mirrored.get(token.id, {}).get("cover")

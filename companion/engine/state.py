@@ -125,6 +125,8 @@ class State(Journal):
     party_grew: Single[bool] = table()
     """Giving a seat a token is no command, so the next command sees to what follows from it."""
     errands: Table[str, Errand] = table(dropped_with=_itself)
+    played_elsewhere: Table[str, bool] = table()
+    """The named groups whose player's token has left, or was left behind by one who came here."""
     held: PairTable[HeldFind] = table(dropped_with=_both)
     """By observer and subject."""
     rulings: PairTable[Ruling] = table(dropped_with=_both, awaits_return=True)

@@ -73,7 +73,8 @@ def depart(scene: Scene, tokens: Sequence[Token]) -> list[Traveller]:
         duty = token.duty and Duty(foes=token.duty.foes)  # Its round was on this map.
         leaving = token.model_copy(update={"peek": None, "duty": duty})
         lasting = effects.pack(scene, token.id)
-        travellers.append(Traveller(leaving, _identity(scene, token.id), seats, roll, overrides, lasting))
+        scouts = not seats and scene.has_player(token.group)
+        travellers.append(Traveller(leaving, _identity(scene, token.id), seats, roll, overrides, lasting, scouts))
         scene.overrides.set(token.id, None)
         if seats:
             knowledge.remember_all(scene, token)
@@ -141,6 +142,8 @@ def land(
         token = scene.tokens[traveller.token.id]
         scene.identities.set(token.id, traveller.identity)
         scene.holders.set(token.id, traveller.seats)
+        if traveller.scouts and token.group:
+            scene.played_elsewhere.set(token.group, True)
         scene.overrides.set(token.id, traveller.overrides)
         effects.unpack(scene, token.id, traveller.effects)
         if traveller.hide:

@@ -48,14 +48,54 @@ def test_a_find_by_an_ally_whom_nobody_plays_waits_too_and_one_by_a_stranger_doe
     assert told(do(game, "decide", observer="party", subject=subject, verdict="reveal"), seat=SEAT)
 
 
-@pytest.mark.parametrize(
-    "leave", [{"type": "put", "tokens": [{"id": "mira", "staged": True}]}, {"type": "remove", "ids": ["mira"]}]
-)
-def test_an_allys_find_waits_while_the_players_hero_is_away(leave):
-    game = new_game(["mira"], ambient="dim", approval=True, tokens=[MIRA, MIRA | {"id": "porter", "at": [85, 45]}])
-    game.apply(leave)
-    result = do(game, "put", objects=[PIT])
+def with_porter(group):
+    """Only Mira is played. The porter stands where he would find the pit."""
+    tokens = [MIRA | {"group": group}, MIRA | {"id": "porter", "at": [85, 45], "group": group}]
+    return new_game(["mira"], ambient="dim", approval=True, tokens=tokens)
+
+
+def assert_only_the_porters_find_waits(result):
     assert [each["observer"] for each in told(result, "detection-held")] == ["porter"] and not detections(result)
+
+
+@pytest.mark.parametrize("group", ["party", "heroes"])
+@pytest.mark.parametrize(
+    ("leave", "how"),
+    [
+        ("put", {"tokens": [{"id": "mira", "staged": True}]}),
+        ("remove", {"ids": ["mira"]}),
+        ("transfer", {"tokens": ["mira"], "to": "below", "at": [10, 10]}),
+    ],
+)
+def test_an_allys_find_waits_while_the_players_hero_is_away(group, leave, how):
+    game = with_porter(group)
+    across([game, new_game(id="below")], leave, **how)
+    do(game, "forget", ground=True)
+    assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
+
+
+def test_and_after_a_reset_that_leaves_the_hero_away():
+    game = with_porter("heroes")
+    do(game, "set-scene", preparing=True)
+    do(game, "set-scene", preparing=False)
+    across([game, new_game(id="below")], "transfer", tokens=["mira"], to="below", at=[10, 10])
+    do(game, "reset-scene")
+    do(game, "set-scene", preparing=False)
+    assert "mira" not in game.scene.tokens
+    assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
+
+
+def test_the_find_of_an_ally_who_goes_ahead_to_a_new_floor_waits():
+    below = new_game(id="below", ambient="dim", approval=True, objects=[PIT])
+    _, arrival = across([with_porter("heroes"), below], "transfer", tokens=["porter"], to="below", at=[85, 45])
+    assert_only_the_porters_find_waits(arrival)
+
+
+def test_so_does_that_of_the_ally_of_a_character_in_a_mirrored_tabletop():
+    game = with_porter("heroes")
+    game.hold(SEAT, [])
+    game.mirror({"mira": {"group": "party"}})
+    assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
 
 
 def test_nothing_waits_in_a_scene_that_has_never_had_a_player():
