@@ -3,7 +3,6 @@
 The hall is dim, so Mira notices what has a DC of 11 or less, once she is within 30 ft.
 """
 
-import json
 
 import pytest
 
@@ -256,7 +255,8 @@ def test_a_held_finds_whisper_follows_a_reload_the_gm_screen_and_undo(play):
 
     def cards():
         messages = foundry.host.evaluate("host.world.messages")
-        return [each["flags"]["vtt-companion"].get("settled", False) for each in messages if "held" in json.dumps(each)]
+        flags = [each["flags"].get("vtt-companion", {}) for each in messages]
+        return [each.get("settled", False) for each in flags if "held" in each]
 
     assert cards() == [False]
     foundry.ask("decide", observer="mira", subject="pit", verdict="deny")
