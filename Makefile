@@ -7,17 +7,24 @@ FOUNDRY := client-demo/foundry-module
 DETOUR := benchmarks/detour
 HAVE_NODE := $(shell command -v npm)
 
-.PHONY: run test lint lint-js bench schema
+.PHONY: run test compile lint lint-python lint-js bench schema
 
 # make run ARGS="map.dd2vtt --host 0.0.0.0"
 run: $(VENV)/run.installed
 	$(BIN)/companion serve $(ARGS)
 
-test: lint
-	$(BIN)/python -c "import companion.geometry as geometry; geometry.warm_up()"
+test:
+	@$(MAKE) --no-print-directory --jobs 3 lint compile
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
 
-lint: $(VENV)/test.installed lint-js
+# Once, or each process that the tests start might do it again.
+compile: $(VENV)/test.installed
+	$(BIN)/python -m compileall -q companion protocol benchmarks
+	$(BIN)/python -c "import companion.geometry as geometry; geometry.warm_up()"
+
+lint: lint-python lint-js
+
+lint-python: $(VENV)/test.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
