@@ -3,7 +3,6 @@
 The hall is dim, so Mira notices what has a DC of 11 or less, once she is within 30 ft.
 """
 
-
 import pytest
 
 from tests.foundry import worlds
