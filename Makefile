@@ -15,7 +15,7 @@ run: $(VENV)/run.installed
 
 test:
 	@$(MAKE) --no-print-directory --jobs 3 lint compile
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Once, or each process that the tests start might do it again.
 compile: $(VENV)/test.installed

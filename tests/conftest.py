@@ -13,6 +13,8 @@ from tests.server.harness import Server
 
 Server.may_fork = True
 
+SLOW_FOLDERS = ("page", "foundry", "browsers", "views", "engine")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
@@ -24,6 +26,12 @@ def pytest_collection():
         gc.freeze()
         gc.set_threshold(20_000)
         gc.enable()
+
+
+def pytest_collection_modifyitems(items):
+    """Slow folders go first, so that no process is left with a long file. Each stays whole, and starts one browser."""
+    ranks = {folder: rank for rank, folder in enumerate(SLOW_FOLDERS)}
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
 
 
 def pytest_terminal_summary(terminalreporter):
