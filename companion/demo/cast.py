@@ -129,7 +129,7 @@ TRIGGERS: list[Json] = [
         "id": "alarm",
         "name": "Reinforcements at an alarm",
         "fires": "once",
-        "when": {"event": "alert-changed", "alert": "alarmed"},
+        "when": {"event": "alert-changed", "alert": "alarmed", "group": "bandits"},
         "do": [
             {"type": "put", "lights": [{"id": "beacon", "on": True}]},
             {"type": "call-in", "group": "bandits", "toward": "{observer}"},
@@ -145,7 +145,7 @@ TRIGGERS: list[Json] = [
         "id": "crash",
         "name": "The pit makes a din",
         "fires": "once",
-        "when": {"event": "trap-sprung"},
+        "when": {"event": "trap-sprung", "subject": "pit"},
         "do": [{"type": "noise", "at": [87.5, 52.5], "text": "Stone crashes into the dark."}],
     },
     {

@@ -143,6 +143,14 @@ def test_the_guards_pass_the_pit_and_the_unwary_spring_it(game):
     assert "crash" in fired(result)
 
 
+def test_a_trap_and_a_guard_that_the_gm_adds_set_off_none_of_its_triggers(game):
+    darts = {"id": "darts", "kind": "trap", "at": [17.5, 52.5], "concealment": 40}
+    added = do(game, "put", objects=[darts], tokens=[{"id": "wolf", "at": [22.5, 57.5], "duty": {}}])
+    walked = do(game, "move", token="tobin", path=[darts["at"]], halt=False)
+    assert game.scene.tokens["wolf"].alert == "alarmed" and told(walked, "trap-sprung")
+    assert fired(added) + fired(walked) == []
+
+
 # The finds.
 
 
