@@ -77,6 +77,7 @@ APPLIES = {
         *("creature-noticed", "detection-held"),
     },
     "distance": {"came-within"},
+    "hiding_too": {"creature-noticed"},
     "light": WITH_TOKEN,
     "state": {"door-changed"},
     "alert": {"alert-changed"},
@@ -89,7 +90,7 @@ _NEEDS = {"entered-zone": "zone", "left-zone": "zone", "came-within": "distance"
 
 
 class When(Record):
-    """What sets a trigger off. Each field that is given narrows it."""
+    """What sets a trigger off. Each field that is given narrows it, but for `hiding_too`."""
 
     event: Annotated[Cause, AnyCase]
     zone: Annotated[Id | None, doc("The zone entered or left. For other events, where the token concerned is.")] = None
@@ -99,6 +100,7 @@ class When(Record):
     alert: Annotated[Alert | None, doc("For `alert-changed`: what the guard has become.")] = None
     verdict: Annotated[VerdictName | None, doc("For `find-decided`.")] = None
     name: Annotated[Id | None, doc("The name of the `custom` event, or of the effect that began or ended.")] = None
+    hiding_too: Annotated[bool | None, doc("For `creature-noticed`: also if the creature is hiding.")] = None
     observer: Annotated[Id | None, doc("The token concerned: the mover or the observer.")] = None
     subject: Annotated[Id | None, doc("What it found, neared or acted on.")] = None
     group: Annotated[Id | None, doc("The group of the token concerned.")] = None

@@ -559,6 +559,8 @@ export interface Chances {
   /** False if `finds` are estimates, as a guard that notices them acts on it. */
   finds_exact: boolean;
   summary: string;
+  /** For each who would end behind its place in a close file, by how many feet, gap by gap. */
+  behind?: Record<string, number>;
 }
 
 /** A command inside another, on the same scene. */
@@ -2051,6 +2053,10 @@ export interface HidingSquares {
   kind: "total" | "odds";
   /** The least Hide total that goes unnoticed, or the percent chance to; `safe` and `exposed` are certain. */
   squares: (number | "safe" | "exposed")[];
+  /** Indexes of the squares that are `exposed` only as creatures outside the group would have `hide` refused. */
+  seen_by_others?: number[];
+  /** Indexes of the `exposed` squares where one of the group senses it through walls or rock. */
+  felt?: number[];
 }
 
 /** Who noticed whom, when and why, newest first. */
@@ -4975,7 +4981,7 @@ export interface WhatIf {
   command: Change;
 }
 
-/** What sets a trigger off. Each field that is given narrows it. */
+/** What sets a trigger off. Each field that is given narrows it, but for `hiding_too`. */
 export interface When {
   event: "entered-zone" | "left-zone" | "came-within" | "first-sight" | "door-changed" | "light-changed" | "token-moved" | "awareness-changed" | "creature-hid" | "creature-unhid" | "hide-failed" | "search-made" | "party-marched" | "tokens-left" | "stairs-barred" | "trap-sprung" | "attack-made" | "attempt-made" | "activity-changed" | "cover-taken" | "diversion-created" | "combat-started" | "hidden-creature-detected" | "hidden-object-detected" | "detection-held" | "find-decided" | "creature-noticed" | "presence-sensed" | "creature-woke" | "perception-misread" | "tailing-progressed" | "secret-check-made" | "whisper" | "play-changed" | "trigger-fired" | "trigger-failed" | "custom" | "alert-changed" | "guard-stuck" | "group-called-in" | "time-passed" | "effect-began" | "effect-ended" | "things-changed" | "things-removed" | "scene-changed";
   /** The zone entered or left. For other events, where the token concerned is. */
@@ -4992,6 +4998,8 @@ export interface When {
   verdict?: "reveal" | "hint" | "deny" | null;
   /** The name of the `custom` event, or of the effect that began or ended. */
   name?: string | null;
+  /** For `creature-noticed`: also if the creature is hiding. */
+  hiding_too?: boolean | null;
   /** The token concerned: the mover or the observer. */
   observer?: string | null;
   /** What it found, neared or acted on. */
@@ -5025,6 +5033,8 @@ export interface WhenPatch {
   verdict?: "reveal" | "hint" | "deny" | null;
   /** The name of the `custom` event, or of the effect that began or ended. */
   name?: string | null;
+  /** For `creature-noticed`: also if the creature is hiding. */
+  hiding_too?: boolean | null;
   /** The token concerned: the mover or the observer. */
   observer?: string | null;
   /** What it found, neared or acted on. */

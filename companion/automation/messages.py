@@ -20,7 +20,11 @@ from protocol.telling import Notice, with_lines
 
 STATE_EVENTS = frozenset({"token-moved", "door-changed", "awareness-changed"})
 """Those that only a view, kept current through every command, can give."""
-_UNTOLD = {"first-sight": "{observer} sees {subject}.", "came-within": "{observer} comes near {subject}."}
+_UNTOLD = {
+    "first-sight": "{observer} sees {subject}.",
+    "came-within": "{observer} comes near {subject}.",
+    "creature-noticed": "{observer} notices {subject}.",
+}
 
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from companion.automation.index import ANYONE, TriggerIndex, keys_of, spot_of, t
 from companion.engine import STEP, CommandContext, NetChanges, Scene, StepReport, group_of, nearest, only_moved
 from companion.rules.model import LEVEL_NAMES
 from protocol.base import Point
+from protocol.notices import Detection
 from protocol.scene import LISTS, Token, Zone
 from protocol.telling import Notice
 
@@ -31,6 +32,8 @@ class Occurrence(NamedTuple):
     """For `came-within`: the distance before the step, and the least during it."""
     notice: Notice | None = None
     """The event, if the engine told of it."""
+    hiding: bool = False
+    """For `creature-noticed`: the creature is hiding, so that there was no such event."""
 
 
 def occurrences(ctx: CommandContext, index: TriggerIndex, news: StepReport, changes: NetChanges) -> list[Occurrence]:
@@ -45,6 +48,8 @@ def occurrences(ctx: CommandContext, index: TriggerIndex, news: StepReport, chan
     if news.relit and "light-changed" in events:
         found += _of_light(scene, index, news.relit, changes)
     found += [_of_notice(scene, notice) for notice in news.notices if notice.type in events]
+    if news.noticed_hiding and "creature-noticed" in events:
+        found += _of_hiders(scene, news)
     if changes.levels and ("first-sight" in events or "awareness-changed" in events):
         found += _of_levels(scene, index, changes)
     return found
@@ -80,6 +85,20 @@ def _of_notice(scene: Scene, notice: Notice) -> Occurrence:
     )
     state = fields.get("level") or fields.get("alert") or fields.get("verdict")
     return Occurrence(notice.type, token, subject, fields.get("name"), state, notice=notice)
+
+
+def _of_hiders(scene: Scene, news: StepReport) -> Iterator[Occurrence]:
+    """One for each group and hider. The token concerned is the one that found it, and not an ally whom that told."""
+    finds = {
+        (group_of(scene.tokens[each.observer]), each.subject): each
+        for each in reversed(news.notices)
+        if isinstance(each, Detection) and each.level != "aware" and each.observer in scene.tokens
+    }
+    for observer, subject in news.noticed_hiding:
+        find = finds.get((group_of(scene.tokens[observer]), subject))
+        token = scene.tokens[find.observer if find else observer]
+        level = LEVEL_NAMES[scene.awareness.level(token.id, subject)]
+        yield Occurrence("creature-noticed", token, subject, state=level, notice=find, hiding=True)
 
 
 def _of_light(scene: Scene, index: TriggerIndex, relit: list[str], changes: NetChanges) -> Iterator[Occurrence]:

@@ -118,6 +118,8 @@ def _fits(scene: Scene, when: When, occurrence: Occurrence, tags: tuple[str, ...
     )
     if any(wanted is not None and wanted != given for wanted, given in asked):
         return False
+    if occurrence.hiding and not when.hiding_too:
+        return False
     if when.group and not (token and scene.is_in_group(token, when.group)):
         return False
     if when.subject_group and not _is_of_group(scene, occurrence.subject, when.subject_group):

@@ -210,6 +210,8 @@ class StepReport(NamedTuple):
     """Tokens on which the light changed."""
     jumped: frozenset[str]
     """Tokens that reached their new place without crossing the ground between."""
+    noticed_hiding: list[tuple[str, str]]
+    """Observers and hiders of whom `creature-noticed` would have told, had they not been hiding."""
 
 
 class Aside(NamedTuple):
@@ -258,6 +260,7 @@ class CommandContext:
     unshared: list[tuple[str, list[str]]] = field(default_factory=list)
     """Hiders just found, and by whom, that allies have yet to hear of."""
     relit: list[str] = field(default_factory=list)
+    noticed_hiding: list[tuple[str, str]] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
     """Noises that guards have heard, and have yet to act on."""
     ambushers: set[str] = field(default_factory=set)
@@ -292,9 +295,10 @@ class CommandContext:
         """Let triggers see what is new. The commands that they give report in their turn."""
         changes, (seen_changes, seen_notices) = self.scene.changes, self._reported
         relit, self.relit = self.relit, []
+        hiders, self.noticed_hiding = self.noticed_hiding, []
         self._reported = len(changes), len(self.notices)
         if self.react and self.scene.triggers and self._reported != (seen_changes, seen_notices):
-            self.react(self, StepReport(changes[seen_changes:], self.notices[seen_notices:], relit, jumped))
+            self.react(self, StepReport(changes[seen_changes:], self.notices[seen_notices:], relit, jumped, hiders))
 
     def savepoint(self) -> Savepoint:
         assert not self.scene.awareness.needs_judging and not self.unshared
@@ -311,4 +315,5 @@ class CommandContext:
         del self.asides[savepoint.asides :]
         self.cues.clear()
         self.relit.clear()
+        self.noticed_hiding.clear()
         self.unshared.clear()

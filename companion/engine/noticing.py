@@ -70,6 +70,8 @@ def _tell_gm(ctx: CommandContext, observer: Token, subject: Token, is_news: bool
         if last != scene.time:
             scene.last_notices.set(between, scene.time)
         ctx.tell(_notice(scene, observer, subject, first_in_a_while=last is None or scene.time - last >= MINUTE))
+    else:
+        ctx.noticed_hiding.append((observer.id, subject.id))
 
 
 def _tell_of_first_sights(ctx: CommandContext, risen: set[Pair], fresh: set[Pair]) -> None:

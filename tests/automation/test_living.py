@@ -35,6 +35,46 @@ def test_a_subject_can_be_a_group(group, expected):
     assert fired(do(game, "remove", ids=["wall"])) == expected
 
 
+def watched(mira, **document):
+    """Two guards with a Perception DC of 5 in this dim light. Each trigger waits for them to notice the party."""
+    noticed = {"event": "creature-noticed", "subject_group": "party"}
+    plain, both = (
+        trigger(noticed | more, id=id, fires="always")
+        for id, more in {"plain": {}, "both": {"hiding_too": True}}.items()
+    )
+    tokens = [MIRA | {"at": [90, 50]} | mira, GUARD | {"at": [110, 50]}, GUARD | {"id": "gob-8", "at": [110, 60]}]
+    return hall_game(plain, both, tokens=tokens, walls=[WALL], ambient="dim", **document)
+
+
+@pytest.mark.parametrize(
+    ("mira", "expected"), [({}, ["both", "plain"]), ({"hide": 2}, ["both"]), ({"hide": 25}, [])], ids=str
+)
+def test_a_group_notices_a_creature_once_whether_it_hides_or_not(mira, expected):
+    game = watched(mira)
+    result = do(game, "remove", ids=["wall"])
+    assert fired(result) == [(id, "gob-7") for id in expected]
+    assert ("mira" in [each["subject"] for each in told(result, "creature-noticed")]) == (not mira)
+    if mira:
+        assert [id for id, _ in fired(do(game, "unhide", token="mira"))] == ([] if expected else ["both", "plain"])
+
+
+def test_a_hider_is_noticed_anew_after_an_undo_or_once_it_is_forgotten():
+    game = watched({"hide": 2})
+    for again in ("undo", "forget"):
+        assert fired(do(game, "remove", ids=["wall"])) == [("both", "gob-7")]
+        if again == "forget":
+            do(game, "put", walls=[WALL])
+            do(game, "hide", token="mira", total=2, force=True)
+        do(game, again)
+    assert fired(do(game, "remove", ids=["wall"])) == [("both", "gob-7")]
+
+
+def test_a_hider_is_noticed_by_its_finder_and_not_by_an_ally_who_is_told():
+    game = watched({"hide": 15}, options={"sharing": "location"})
+    do(game, "put", tokens=[{"id": "gob-8", "stats": {"passive": 25}}])
+    assert fired(do(game, "remove", ids=["wall"])) == [("both", "gob-8")]
+
+
 def test_coming_near_a_group_passes_others_by():
     tokens = [MIRA, {"id": "rat", "at": [30, 55]}, GOBLIN | {"at": [80, 55]}]
     game = hall_game(trigger({"event": "came-within", "distance": 5, "subject_group": "raiders"}), tokens=tokens)

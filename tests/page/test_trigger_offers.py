@@ -306,6 +306,7 @@ def test_a_card_tells_every_condition_and_what_each_action_is_about(gm, scene, g
         "tag": ("undead", "undead"),
         "level": ("located", "located"),
         "difficulty": (23, "23"),
+        "hiding_too": (True, "hiding or not"),
     }
     assert shown.keys() == When.model_fields.keys() - {"event"}
     subjects = {"door": ("gate", "Door"), "object": ("oubliette", "pitfall"), "trigger": ("custom", "custom")}

@@ -78,6 +78,21 @@ def test_editing_keeps_actions_written_elsewhere_and_drops_what_no_longer_applie
     eventually(lambda: stored("triggers")["odd"]["when"] == {"event": "combat-started"})
     assert stored("triggers")["odd"]["do"] == actions
 
+    # Noticing takes in hiders, unless the trigger was written without them.
+    panel, hiding = gm_page.page.get_by_role("tabpanel"), gm_page.dialog.get_by_label("Even if the other one is hiding")
+    gm_page.press("Edit odd")
+    gm_page.choose("When", "Someone notices something")
+    gm_page.press("Save")
+    expect(panel).to_contain_text("When someone notices something, hiding or not:")
+    gm.ask("put", scene=scene, triggers=[{"id": "odd", "when": {"hiding_too": None}}])
+    expect(panel).to_contain_text("When someone notices something, if the other one is not hiding:")
+    gm_page.press("Edit odd")
+    expect(hiding).not_to_be_checked()
+    gm_page.fill("Name", "Old")
+    gm_page.press("Save")
+    eventually(lambda: stored("triggers")["odd"].get("name"))
+    assert stored("triggers")["odd"]["when"] == {"event": "creature-noticed"}
+
 
 def test_a_spot_starts_somewhere_sensible_and_must_be_on_its_map(gm, scene, visit, server, stored):
     gm.ask("create-scene", document={"id": "vault", "name": "Vault", "width": 40, "height": 30})
@@ -143,6 +158,7 @@ def test_every_template_saves_once_its_blanks_are_filled(gm, scene, gm_page, sto
         gm_page.press("Save")
         expect(gm_page.dialog).to_have_count(0)
     assert len(names) > 5 and {trigger["name"] for trigger in stored("triggers").values()} == set(names)
+    assert stored("triggers")["a-sentry-lights-a-beacon"]["when"]["hiding_too"]
 
 
 @pytest.fixture

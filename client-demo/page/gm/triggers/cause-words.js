@@ -94,6 +94,9 @@ export const NARROWED_BY = {
     "custom",
     "effect-began",
     "effect-ended"
+  ],
+  "hiding_too": [
+    "creature-noticed"
   ]
 };
 

@@ -2,10 +2,10 @@
 
 import { groupOf, groupsOf, itemOf, named, tokenOf } from "../../things.js";
 import { plainWords } from "../../ui/faults.js";
-import { choice, number, text } from "../../ui/fields.js";
+import { choice, number, text, toggle } from "../../ui/fields.js";
 import { otherScenes } from "../dialogs/scene.js";
 import { CAUSES, NARROWED_BY, SUBJECT_KINDS } from "./cause-words.js";
-import { causeInWords } from "./sentences.js";
+import { causeLabel } from "./sentences.js";
 
 /** @import {Json, Scene} from "../../types.js" */
 /** @import {Field} from "../../ui/fields.js" */
@@ -45,6 +45,9 @@ const LEVELS = {
 
 /** @param {string} event */
 export const hasToken = (event) => CAUSES[event].includes("WHO");
+
+/** What a cause starts as when it is chosen. @param {string} event */
+export const usualWhen = (event) => ({ event, ...(NARROWED_BY.hiding_too.includes(event) && { hiding_too: true }) });
 
 /** How often a trigger fires if it does not say. @param {string} event */
 export const usualFires = (event) => (hasToken(event) ? "once-per-token" : "once");
@@ -122,7 +125,7 @@ export function causeFields(gm, when) {
   const takes = (field) => NARROWED_BY[field].includes(event);
   const [who, what, zoned] = [hasToken(event), hasSubject(event), CAUSES[event].includes("ZONE")];
   /** @type {[string, string][]} */
-  const events = offeredEvents(gm).map((event) => [event, plainWords(causeInWords(gm, { event }))]);
+  const events = offeredEvents(gm).map((event) => [event, causeLabel(event)]);
   /** @type {[string, string][]} */
   const effects = gm.effects.map(({ name, title }) => [name, title]);
   /** @type {[string, string][]} */
@@ -147,6 +150,7 @@ export function causeFields(gm, when) {
     );
   const all = [
     choice("event", "When", events, { required: true, wide: true }),
+    takes("hiding_too") && toggle("hiding_too", "Even if the other one is hiding or sneaking"),
     zoned && choice("zone", "Zone", zones, { required: true, blank: "Choose…" }),
     takes("distance") && number("distance", "Within (ft)", { required: true }),
     takes("state") && choice("state", "Now", ["open", "closed", "locked"], { blank: "Any way" }),

@@ -6,7 +6,7 @@ import { h } from "../../ui/dom.js";
 import { plainWords } from "../../ui/faults.js";
 import { choice, fields, text } from "../../ui/fields.js";
 import { ACTION_FORMS, recognise } from "./action-forms.js";
-import { hasSubject, hasToken, isRare, offeredEvents, usualFires } from "./causes.js";
+import { hasSubject, hasToken, isRare, offeredEvents, usualFires, usualWhen } from "./causes.js";
 import { offerAction, offerCause, offeredActions } from "./offers.js";
 import { misspelling } from "./placeholders.js";
 import { HOW_OFTEN } from "./sentences.js";
@@ -70,7 +70,7 @@ async function actionOf(gm, event, { kept, form, offer }) {
 /** @param {GmState} gm @param {Trigger} [trigger] @param {Template} [template] What a new one starts from. */
 export function editTrigger(gm, trigger, template) {
   const start = trigger ?? template;
-  const when = start?.when ?? { event: offeredEvents(gm)[0] };
+  const when = start?.when ?? usualWhen(offeredEvents(gm)[0]);
   const steps = start ? start.do.map(stepOf) : [{ form: "whisper" }];
   openForm({
     title: trigger ? "Edit trigger" : "New trigger",
@@ -85,7 +85,7 @@ export function editTrigger(gm, trigger, template) {
       const draft = draftOf(gm, values, trigger);
       gm.pins = draft.steps.flatMap(({ offer }) => (offer?.works ? pinsOf(gm, offer) : []));
       return [
-        causeSection(draft, (patch) => edit({ when: patch })),
+        causeSection(draft, (patch) => edit({ when: patch.event ? usualWhen(patch.event) : patch })),
         actionSections(gm, draft, (patch) => edit({ steps: patch })),
         hint("Only what can work here is offered. Zones, doors, guards and other scenes each bring more."),
       ];

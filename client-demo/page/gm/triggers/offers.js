@@ -3,7 +3,7 @@
 import { capital, plainWords } from "../../ui/faults.js";
 import { ACTION_FORMS, recognise } from "./action-forms.js";
 import { canHappen, causeFields, hasToken, rulesHave, subjectKinds } from "./causes.js";
-import { causeInWords, mention } from "./sentences.js";
+import { causeLabel, mention } from "./sentences.js";
 
 /** @import {Json} from "../../types.js" */
 /** @import {Field} from "../../ui/fields.js" */
@@ -62,7 +62,7 @@ const OF_THINGS = [
 
 /** What to call a value that is no longer on offer. @param {GmState} gm */
 const labeller = (gm) => (/** @type {any} */ value, /** @type {string} */ key) => {
-  if (key === "event") return plainWords(causeInWords(gm, { event: value }));
+  if (key === "event") return causeLabel(value);
   if (key === "to" || /^\{\w+\}$/.test(value)) return "As it was";
   if (OF_THINGS.includes(key)) return capital(mention(gm.scene, value));
   return key.endsWith("group") ? value : plainWords(value);

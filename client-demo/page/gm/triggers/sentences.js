@@ -2,7 +2,7 @@
 
 import { itemOf, titleOf } from "../../things.js";
 import { plainWords } from "../../ui/faults.js";
-import { CAUSES } from "./cause-words.js";
+import { CAUSES, NARROWED_BY } from "./cause-words.js";
 
 /** @import {When} from "../../../client/protocol.js" */
 /** @import {Json, Scene} from "../../types.js" */
@@ -16,6 +16,10 @@ export const HOW_OFTEN = [
 ];
 /** @type {Json} */ const LIGHTS = { bright: "bright light", dim: "dim light", dark: "darkness" };
 /** @type {Json} */ const VERDICTS = { reveal: "reveals it", hint: "gives a hint", deny: "denies it" };
+/** @type {Json} */ const UNNAMED = { WHO: "someone", WHAT: "something", ZONE: "a zone" };
+
+/** A cause with no conditions, for a list of them: "Someone enters a zone". @param {string} event */
+export const causeLabel = (event) => plainWords(CAUSES[event].replace(/WHO|WHAT|ZONE/g, (word) => UNNAMED[word]));
 
 /** A thing that a trigger names, which may have left the scene. @param {Scene} scene @param {string} id */
 export const mention = (scene, id) =>
@@ -23,7 +27,7 @@ export const mention = (scene, id) =>
     ? titleOf(scene, id)
     : "something no longer here";
 
-/** Each condition as a clause. @type {Record<Exclude<keyof When, "event">, (value: any, gm: GmState, when: Json) => string>} */
+/** Each condition as a clause. @type {Record<Exclude<keyof When, "event" | "hiding_too">, (value: any, gm: GmState, when: Json) => string>} */
 const CONDITIONS = {
   observer: (id, { scene }) => `it is ${mention(scene, id)}`,
   group: (name) => `they are in “${name}”`,
@@ -58,13 +62,15 @@ export function causeInWords(gm, when) {
   const member = (/** @type {string} */ group) => `anyone in “${group}”`;
   /** @type {Record<string, () => string | false>} */
   const places = {
-    WHO: () => take("observer", thing) || take("group", member) || "someone",
-    WHAT: () => take("subject", thing) || take("subject_group", member) || "something",
-    ZONE: () => take("zone", thing) || "a zone",
+    WHO: () => take("observer", thing) || take("group", member) || UNNAMED.WHO,
+    WHAT: () => take("subject", thing) || take("subject_group", member) || UNNAMED.WHAT,
+    ZONE: () => take("zone", thing) || UNNAMED.ZONE,
     near: () => take("distance", (feet) => `within ${feet} ft of`),
     "changes its alert": () => take("alert", (alert) => `becomes ${alert}`),
   };
   const clause = CAUSES[when.event].replace(/WHO|WHAT|ZONE|near|changes its alert/g, (word) => places[word]() || word);
   const rest = Object.entries(CONDITIONS).flatMap(([key, words]) => (left.has(key) ? words(when[key], gm, when) : []));
-  return rest.length ? `${clause}, if ${rest.join(" and ")}` : clause;
+  if (NARROWED_BY.hiding_too.includes(when.event) && !when.hiding_too) rest.unshift("the other one is not hiding");
+  const cause = when.hiding_too ? `${clause}, hiding or not` : clause;
+  return rest.length ? `${cause}, if ${rest.join(" and ")}` : cause;
 }

@@ -27,7 +27,7 @@ export const templates = (scene) => [
   {
     name: "A sentry lights a beacon",
     fires: "once",
-    when: { event: "creature-noticed", subject_group: partyGroup(scene) },
+    when: { event: "creature-noticed", hiding_too: true, subject_group: partyGroup(scene) },
     do: [{ type: "put", lights: [{ on: true }] }],
   },
   {
