@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Hashable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar
 
 from protocol.base import Json, Model, doc
@@ -142,6 +143,9 @@ class Notice(Event):
     keeps_its_place: ClassVar[bool] = False
     """It shares a line only with those just before it, so that it is never told before its cause."""
 
+    parts_lines: ClassVar[bool] = False
+    """Nothing after it shares a line with anything before it, so that what it causes is never told first."""
+
     @classmethod
     def is_party_news(cls, event: Json) -> bool:
         """Whether the GM's log has it among the party's news, even if it names none of the party."""
@@ -189,14 +193,15 @@ def with_lines(notices: Sequence[Notice], names: Names) -> list[Json]:
     """One update's notices as they travel, each with its `line`."""
     events = [notice.plain() for notice in notices]
     lines: dict[Hashable, list[int]] = {}
-    run = 0
+    run, parts = 0, list(accumulate(int(notice.parts_lines) for notice in notices))
     for index, notice in enumerate(notices):
         shared = notice.shares_line_by()
         if notice.keeps_its_place and not (index and notices[index - 1].type == notice.type):
             run = index
-        key = notice.type, shared, run if notice.keeps_its_place else None
+        key = notice.type, shared, parts[index], run if notice.keeps_its_place else None
         lines.setdefault(index if shared is None else key, []).append(index)
-    for number, (first, *others) in enumerate(_joined(notices, lines.values()) if len(lines) > 1 else lines.values()):
+    joined = _joined(notices, lines.values(), parts) if len(lines) > 1 else lines.values()
+    for number, (first, *others) in enumerate(joined):
         if words := notices[first].words(names, [notices[index] for index in (first, *others)]):
             events[first]["line"] = {"number": number, "text": words[0]} | ({"why": words[1:]} if words[1:] else {})
             for index in others:
@@ -204,13 +209,13 @@ def with_lines(notices: Sequence[Notice], names: Names) -> list[Json]:
     return events
 
 
-def _joined(notices: Sequence[Notice], lines: Iterable[list[int]]) -> Iterable[list[int]]:
-    """Each line is the places of its notices. Those that are joined take the place of the first."""
+def _joined(notices: Sequence[Notice], lines: Iterable[list[int]], parts: Sequence[int]) -> Iterable[list[int]]:
+    """Each line is the places of its notices. Those of one part that are joined take the place of the first."""
     joined: dict[Hashable, list[int]] = {}
     for line in lines:
         first = notices[line[0]]
         alike = first.joins_lines_by([notices[index] for index in line])
-        joined.setdefault(line[0] if alike is None else (first.type, alike), []).extend(line)
+        joined.setdefault(line[0] if alike is None else (first.type, alike, parts[line[0]]), []).extend(line)
     return joined.values()
 
 

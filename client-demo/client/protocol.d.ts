@@ -4728,6 +4728,10 @@ export interface TriggerFired {
   trigger: string;
   token?: string | null;
   subject?: string | null;
+  /** The tokens that it added or put into play, other than by `call-in`. */
+  brought?: string[];
+  /** The tokens that it put elsewhere in this scene. */
+  moved?: string[];
 }
 
 /** A merge patch of a `Trigger`: maps merge, lists replace, null clears. */
@@ -5060,6 +5064,8 @@ export interface Whisper {
   token?: string | null;
   /** GM only: the tokens whose seats get it. */
   readers?: string[];
+  /** GM only: those of `readers` for which no seat gets it. */
+  unplayed?: string[];
 }
 
 /** Tell players, or the GM. `{observer}` and `{subject}` in the text become what each reader knows them as. */

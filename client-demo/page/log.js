@@ -67,10 +67,17 @@ function lineFrom({ scene, number, update, time, text, why = [], events: stored 
 
 /**
  * One update's sentences, newest first, except that an alert to allies stays under its find.
+ * Nothing goes under a trigger that fired before it.
  * @template {Sentence} T @param {T[]} sentences
  */
 export function newestFirst(sentences) {
+  /** The sentences before the first firing, and then each firing with those after it. @type {T[][]} */
+  const parts = [[]];
+  for (const sentence of sentences) {
+    if (sentence.type === "trigger-fired") parts.unshift([]);
+    parts[0].unshift(sentence);
+  }
   /** @param {Sentence} sentence */
-  const rank = ({ type }) => Number(type === "presence-sensed");
-  return sentences.toReversed().sort((a, b) => rank(a) - rank(b));
+  const rank = ({ type }) => ["presence-sensed", "trigger-fired"].indexOf(type);
+  return parts.flatMap((part) => part.sort((a, b) => rank(a) - rank(b)));
 }

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from companion.automation import mentions
 from companion.automation.occurrences import Occurrence
-from companion.engine import CommandContext, Scene, group_of, run_for_trigger, work
+from companion.engine import CommandContext, Scene, group_of, run_for_trigger, within_a_whisper, work
 from companion.views import PlayerKnowledge
 from protocol.catalog import parse_change
-from protocol.commands import SceneCommand
+from protocol.commands import AddCreature, March, Move, Put, SceneCommand
 from protocol.errors import Refusal
 from protocol.notices import Custom, TriggerFailed, TriggerFired, Whisper
 from protocol.scene import PARTY
@@ -64,6 +64,8 @@ class Firing:
         token = occurrence.token
         self._members = [ally.id for ally in ctx.scene.awareness.members(group_of(token))] if token else []
         self._fired = TriggerFired(trigger=trigger.id, token=token.id if token else None, subject=occurrence.subject)
+        self._placed: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        """The tokens that it has `brought` or `moved`, in order."""
 
     def price(self) -> int:
         """Of all its actions. One that cannot be put together costs no more, as it will fail."""
@@ -78,6 +80,7 @@ class Firing:
     def run(self) -> None:
         """Record it, and do each action. One that fails is reported, and the rest go on."""
         scene, trigger, earlier = self._scene, self._trigger, self._scene.fired.get(self._trigger.id)
+        place, requested = len(self._ctx.notices), len(self._log.requests)
         self._record()
         failed: list[str] = []
         for number, action in enumerate(trigger.do):
@@ -88,6 +91,8 @@ class Firing:
                     raise  # A mistyped die is the fault of the command that brought it.
                 failed.append(action.type)
                 self._log.fail(self._ctx, trigger.id, f"do[{number}]: {refusal.message}", refusal.words)
+        if self._placed:
+            self._amend(place, requested)
         # Stairs that took nobody must work next time, and so must a trigger that did nothing at all.
         if trigger.id in scene.triggers and (len(failed) == len(trigger.do) or "transfer" in failed):
             scene.fired.set(trigger.id, earlier)
@@ -101,6 +106,14 @@ class Firing:
         if tokens != fired:
             self._scene.fired.set(trigger.id, tokens)
         self._ctx.tell(self._fired)
+
+    def _amend(self, place: int, requested: int) -> None:
+        """Its notice comes before all that it causes, and so was told before it had placed anyone."""
+        told, requests = self._fired, self._log.requests
+        self._ctx.notices[place] = whole = told.model_copy(update={how: [*ids] for how, ids in self._placed.items()})
+        requests[requested:] = [
+            each._replace(fired=whole) if each.fired is told else each for each in requests[requested:]
+        ]
 
     def _do(self, action: Action) -> None:
         match action:
@@ -118,9 +131,21 @@ class Firing:
                 for mention in mentions.needed_by(action):
                     if not mention.is_in(self._scene):
                         raise self._scene.missing(mention.what, mention.id)
-                run_for_trigger(self._ctx, self._command_for(action))
+                self._give(self._command_for(action))
             case _:
                 self._ctx.halt = True
+
+    def _give(self, command: SceneCommand) -> None:
+        """Run a command, and note whom it places."""
+        scene = self._scene
+        before = {id: scene.tokens.get(id) for id in _tokens_placed_by(command)}
+        result = run_for_trigger(self._ctx, command)
+        for id in result["tokens"] if isinstance(command, AddCreature) else before:
+            if scene.is_in_play(id):
+                if not (was := before.get(id)) or was.staged:
+                    self._placed["brought"][id] = None
+                elif was.at != scene.tokens[id].at:
+                    self._placed["moved"][id] = None
 
     def _command_for(self, action: CommandAction) -> SceneCommand:
         members = self._in_file() if action.type == "march" else self._members
@@ -153,13 +178,17 @@ class Firing:
         parties = self._named_readers(action) if action.tokens else self._readers(action.to)
         if not parties:
             self._ctx.tell(Whisper(text=fill(action.text, occurrence, scene, None, False)))
+        reached = set(within_a_whisper(scene, [id for _, readers in parties for id in readers]))
         for lead, readers in parties:
             kin = lead == self._fired.token or lead in self._members
             versions: defaultdict[str, list[str]] = defaultdict(list)
             for reader in readers:
                 versions[fill(action.text, occurrence, scene, PlayerKnowledge(scene, [reader]), kin)].append(reader)
             for text, ids in versions.items():
-                self._ctx.tell(Whisper(text=text, token=lead, readers=ids))
+                whisper = Whisper(text=text, token=lead, readers=ids)
+                # One that has just left the scene may have had a player, who still gets it.
+                unplayed = [id for id in ids if id in scene.tokens and id not in reached]
+                self._ctx.tell(whisper.model_copy(update={"unplayed": unplayed}) if unplayed else whisper)
 
     def _named_readers(self, action: WhisperAction) -> list[tuple[str, list[str]]]:
         ids = mentions.aimed(action, self._id_for, self._members)["tokens"]
@@ -176,6 +205,17 @@ class Firing:
         if to == "gm" or lead is None or (to == "subject" and lead not in scene.tokens):
             return []
         return [(lead, self._members if to == "group" and self._members else [lead])]
+
+
+def _tokens_placed_by(command: SceneCommand) -> list[str]:
+    match command:
+        case Move():
+            return [command.token]
+        case March():
+            return list(command.tokens)
+        case Put():
+            return [patch["id"] for patch in command.plain().get("tokens", ())]
+    return []
 
 
 def fill(text: str, occurrence: Occurrence, scene: Scene, reader: PlayerKnowledge | None, kin: bool) -> str:

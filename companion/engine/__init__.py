@@ -4,6 +4,7 @@ This is all that the rest of the package may import of it.
 """
 
 from companion.engine import effects, explored, figures, format1, heroes, saving, titles, undo, work
+from companion.engine.approval import within_a_whisper
 from companion.engine.awareness import Pair
 from companion.engine.contests import notices_clue
 from companion.engine.context import (
@@ -109,6 +110,7 @@ __all__ = [
     "system_for",
     "titles",
     "undo",
+    "within_a_whisper",
     "without_nulls",
     "work",
 ]

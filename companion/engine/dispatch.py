@@ -195,12 +195,12 @@ def _set_holdings(scene: Scene, seat: str, wanted: set[str]) -> tuple[Change, ..
     return scene.take_changes()
 
 
-def run_for_trigger(ctx: CommandContext, command: SceneCommand) -> None:
+def run_for_trigger(ctx: CommandContext, command: SceneCommand) -> Json:
     """Run a command as the GM, inside another. If it raises, only its own changes are rolled back."""
     actor, savepoint = ctx.actor, ctx.savepoint()
     ctx.actor = GM
     try:
-        _run(ctx, command)
+        return _run(ctx, command)
     except BaseException:
         ctx.roll_back(savepoint)
         raise

@@ -35,7 +35,8 @@ def march(ctx: CommandContext, command: March) -> Json:
     else:
         would_halt = movement.walk(ctx, walkers, command.halt)
     path, halted = walkers[0].path(), bool(walkers[0].steps)
-    feet = round(length_of(start, path), 2)
+    taken_from = walkers[0].taken_from
+    feet = round(length_of(start, [*path[:-1], taken_from] if taken_from else path), 2)
     ctx.tell(PartyMarched(token=tokens[0].id, followers=command.tokens[1:], feet=feet, halted=halted))
     places = {walker.token.id: list(scene.tokens.get(walker.token.id, walker.token).at) for walker in walkers}
     result: Json = {"halted": halted, "at": places, "path": path}

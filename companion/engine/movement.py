@@ -103,6 +103,8 @@ class Walker:
         self.token = token
         self.steps = deque(steps)
         """Those still to be taken."""
+        self.taken_from: Point | None = None
+        """Where it was when a trigger moved or removed it, if one did."""
         self._ctx, self._scene, self._awareness = ctx, ctx.scene, ctx.scene.awareness
         self._waypoints: list[Point] = []
         self._came_from: Point | None = None
@@ -223,6 +225,7 @@ class Walker:
         scene, expected = self._scene, self.token
         self.token = scene.tokens.get(expected.id, expected)
         if expected.id not in scene.tokens or self.token.staged or self.token.at != expected.at:
+            self.taken_from = expected.at
             return False
         if len(scene.changes) > changed and any(each.table == scene.walls.name for each in scene.changes[changed:]):
             self._walls_changed, self._open_steps = True, 0

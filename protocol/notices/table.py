@@ -17,6 +17,7 @@ class Whisper(Notice):
     text: str
     token: Annotated[Id | None, doc("The token that it is addressed to; absent if it is for the GM.")] = None
     readers: Annotated[list[Id], doc("GM only: the tokens whose seats get it.")] = []
+    unplayed: Annotated[list[Id], doc("GM only: those of `readers` for which no seat gets it.")] = []
 
     as_cause = "WHO gets a whisper"
     token_field = "token"
@@ -31,8 +32,12 @@ class Whisper(Notice):
         return self.text if self.token else None
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
-        """Only the GM reads to whom."""
-        addressed = names.listed(each.token for each in events if each.token and each.readers)
+        """Only the GM reads to whom: those whose players get it, or all that it is for if nobody plays any."""
+        readers, unplayed = (
+            [id for each in events for id in each.readers],
+            {id for each in events for id in each.unplayed},
+        )
+        addressed = names.listed([id for id in readers if id not in unplayed] or readers)
         return [f"To {addressed}: {self.text}" if addressed else self.text]
 
 
@@ -64,13 +69,23 @@ class TriggerFired(Notice):
     trigger: Id
     token: Id | None = None
     subject: Id | None = None
+    brought: Annotated[list[Id], doc("The tokens that it added or put into play, other than by `call-in`.")] = []
+    moved: Annotated[list[Id], doc("The tokens that it put elsewhere in this scene.")] = []
 
     as_cause = "WHO sets off WHAT (a trigger)"
     token_field, subject_field, subject_kind = "token", "trigger", "trigger"
+    parts_lines = True
+
+    @classmethod
+    def is_party_news(cls, event: Json) -> bool:
+        return bool(event.get("brought"))
 
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         who = f" for {names.of(self.token)}" if self.token else ""
-        return [f'Trigger "{names.of(self.trigger, self.trigger)}" fires{who}.']
+        sentences = [f'Trigger "{names.of(self.trigger, self.trigger)}" fires{who}.']
+        sentences += [f"{names.doing(self.brought, 'appears', 'appear')}."] if self.brought else []
+        sentences += [f"It moves {names.listed(self.moved)}."] if self.moved else []
+        return [" ".join(sentences)]
 
 
 class TriggerFailed(Notice):

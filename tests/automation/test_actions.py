@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.wording import describe
 from tests.automation.helpers import (
     BORIN,
     ENTER,
@@ -195,3 +196,49 @@ def test_triggers_walk_tokens_only_so_far():
     assert failures(result) == [
         ("b", "Stopped, with all after it, as this command has caused all the work that one may.")
     ]
+
+
+# What the GM is told.
+
+
+def lines(result):
+    return [sentence.text for sentence in describe(result.updates[None])]
+
+
+@pytest.mark.parametrize("to", ["everyone", "group"])
+@pytest.mark.parametrize(
+    ("played", "named"), [(["mira"], "Mira"), (["mira", "borin"], "Borin and Mira"), ([], "Borin and Mira")]
+)
+def test_the_gm_reads_whose_players_got_a_whisper(to, played, named):
+    game = hall_game(trigger(ENTER, whisper("Brr.", to=to)), player=played)
+    assert lines(walk(game, "borin", 60, 60))[-1] == f"To {named}: Brr."
+
+
+@pytest.mark.parametrize(
+    ("action", "words"),
+    [
+        ({"type": "add-creature", "name": "Skeleton", "count": 2, "at": [90, 50]}, "Skeleton 1 and Skeleton 2 appear."),
+        ({"type": "put", "tokens": [{"id": "gob-7", "staged": False}]}, "Snikt appears."),
+        ({"type": "put", "tokens": [{"id": "{observer}", "at": [150, 150]}]}, "It moves Mira."),
+        ({"type": "move", "token": "{observer}", "path": [[150, 150]], "teleport": True}, "It moves Mira."),
+    ],
+)
+def test_a_firing_tells_whom_it_brings_or_moves(action, words):
+    game = hall_game(trigger(ENTER, action, name="Rune"), tokens=[MIRA, GOBLIN | {"staged": True}])
+    assert lines(walk(game, "mira", 60))[0] == f'Trigger "Rune" fires for Mira. {words}'
+
+
+def test_a_teleport_ends_a_march_and_is_told_before_what_is_seen_there():
+    jump = {"type": "move", "token": "{observer}", "path": [[150, 150]], "teleport": True}
+    post = {"type": "webhook", "to": "log"}
+    rat = {"id": "rat", "name": "Nib", "at": [60, 150]}
+    walls = [{"id": "east", "a": [100, -500], "b": [100, 500]}, {"id": "south", "a": [-500, 100], "b": [47, 100]}]
+    game = hall_game(
+        trigger(ENTER, post, jump, name="Rune"), tokens=[MIRA, GOBLIN, rat], walls=walls, webhooks={"log": {"gm": True}}
+    )
+    result = do(game, "march", tokens=["mira"], path=[[90, 50]])
+    assert result.data["at"] == {"mira": [150, 150]} and len(result.webhooks) == 1
+    # She walks from 10 to 55, the end of her first step into the hall.
+    assert [each["feet"] for each in told(result, "party-marched")] == [45]
+    said = [line for line in lines(result) if line.startswith(("Mira sees", "Trigger"))]
+    assert said == ["Mira sees Nib.", 'Trigger "Rune" fires for Mira. It moves Mira.', "Mira sees Snikt."]
