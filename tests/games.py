@@ -107,7 +107,7 @@ class Author:
             {"type": "halt"},
             {"type": "custom", "name": "gong"},
             {"type": "put", "lights": [self.light(self.pick("lights"))]},
-            {"type": "move", "token": self.pick(), "path": [self.point()]},
+            {"type": "move", "token": self.pick(), "path": [self.point()]} | self.some(0.3, teleport=True),
         ]
         return {"id": id, "when": when, "fires": rng.choice(["once", "always"]), "do": rng.sample(actions, 2)}
 

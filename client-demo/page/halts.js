@@ -38,6 +38,10 @@ export function haltMessage(scene, movers, events, isGm) {
   return [`${who} ${movers.length > 1 ? "stop" : "stops"} short.`, ...why].join(" ");
 }
 
+/** Those whom triggers put elsewhere in the scene. @param {SceneEvent[]} events */
+export const movedByTriggers = (events) =>
+  events.flatMap((event) => (event.type === "trigger-fired" ? (event.moved ?? []) : []));
+
 /** @param {Scene} scene @param {SceneEvent[]} events @param {string} what What they halt. */
 export function haltingTriggers(scene, events, what) {
   const fired = events.flatMap((event) => (event.type === "trigger-fired" ? event.trigger : []));

@@ -24,6 +24,8 @@ import { itemOf, tokenOf } from "../../things.js";
 const TONES = { good: COLOURS.party, fair: COLOURS.gold, poor: COLOURS.foe };
 /** What rounding leaves of a chance that is really none. */
 const NOTHING = 1e-9;
+/** A longer step than this, in feet, is a trigger's teleport. */
+const LONGEST_STEP = 5.01;
 /** Labels that were any closer would overlap. */
 const LABEL_PIXELS = 70;
 
@@ -90,8 +92,16 @@ export const verdictOf = ({ unnoticed, exact }, words) => ({
   colour: TONES[toneOf(unnoticed)],
 });
 
-/** @param {Chances} chances @param {Stretch} stretch */
-const lineOf = ({ steps }, { from, to }) => steps.slice(Math.max(0, from - 1), to).map(({ at }) => at);
+/** The ground that they cover, which leaves out a teleport. @param {Chances} chances @param {Stretch} stretch */
+function lineOf({ steps }, { from, to }) {
+  const places = steps.slice(Math.max(0, from - 1), to).map(({ at }) => at);
+  const line = new Path2D();
+  for (const [i, at] of places.entries()) {
+    if (i && distance(places[i - 1], at) <= LONGEST_STEP) line.lineTo(...at);
+    else line.moveTo(...at);
+  }
+  return line;
+}
 
 /** The risky stretches, worst first, each with its line and its riskiest step. @param {Chances} chances */
 function risksOf(chances) {

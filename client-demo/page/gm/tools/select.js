@@ -1,6 +1,6 @@
 /** The GM's usual tool: select, drag, march, aim a peek, open doors and switch lights. */
 
-import { haltMessage } from "../../halts.js";
+import { haltMessage, movedByTriggers } from "../../halts.js";
 import { bounds, distance, middle } from "../../map/geometry.js";
 import { COLOURS } from "../../map/pen.js";
 import { pick, pointsOf, zoneAt } from "../../map/pick.js";
@@ -278,7 +278,7 @@ export class SelectTool {
     // One that is gone has taken the stairs.
     const halted = commands
       .flatMap(({ token, tokens }, i) => (results[i]?.halted ? (tokens ?? token) : []))
-      .filter((id) => tokenOf(scene, id));
+      .filter((id) => tokenOf(scene, id) && !movedByTriggers(events).includes(id));
     if (halted.length) this.gm.toast(haltMessage(scene, halted, events, true));
   }
 

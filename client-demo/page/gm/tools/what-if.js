@@ -1,7 +1,7 @@
 /** Who would notice whom if a planned move were made. It asks the server, which changes nothing and rolls nothing new. */
 
 import { describe, isDetection, nameOf } from "../../../client/wording.js";
-import { trapAhead } from "../../halts.js";
+import { movedByTriggers, trapAhead } from "../../halts.js";
 import { drawFinds } from "../../map/highlight.js";
 import { drawNote } from "../../map/labels.js";
 import { COLOURS } from "../../map/pen.js";
@@ -78,23 +78,28 @@ export class WhatIfOverlay {
     drawFinds(pen, this.#events, [5, 5]);
   }
 
-  get #haltAt() {
-    const { result, movers = [] } = this.#answer.value ?? {};
-    return result?.halted ? this.ends[movers[0]] : undefined;
+  /** Where anyone would end up short of the goal or away from it, and why. */
+  get #stops() {
+    const { movers = [] } = this.#answer.value ?? {};
+    const moved = movedByTriggers(this.#events);
+    return Object.entries(this.ends).flatMap(([id, at]) => {
+      if (moved.includes(id)) return { at, text: "Moved here by a trigger" };
+      return this.halts && id === movers[0] ? { at, text: "Halts here" } : [];
+    });
   }
 
   /** It comes before any label, so that they keep clear of it. @param {Pen} pen */
   drawHalt(pen) {
-    const at = this.#haltAt;
-    if (!at) return;
-    pen.disc(at, haltRadius(pen), { edge: COLOURS.gold, width: 2.5 });
-    pen.take(at, haltRadius(pen) + 1);
+    for (const { at } of this.#stops) {
+      pen.disc(at, haltRadius(pen), { edge: COLOURS.gold, width: 2.5 });
+      pen.take(at, haltRadius(pen) + 1);
+    }
   }
 
   /** @param {Pen} pen */
   labelHalt(pen) {
-    const at = this.#haltAt;
-    if (at) drawNote(pen, [{ text: "Halts here", size: 11, colour: COLOURS.gold }], at, haltRadius(pen), "below");
+    for (const { at, text } of this.#stops)
+      drawNote(pen, [{ text, size: 11, colour: COLOURS.gold }], at, haltRadius(pen), "below");
   }
 
   /** Changes of level that no find already tells of, gathered by subject and outcome, and then by observers. */

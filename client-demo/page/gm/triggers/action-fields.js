@@ -46,8 +46,12 @@ export function hearers({ token, subjects }) {
 }
 /** @param {Cause} cause */
 export function whisperWords({ event, token }) {
-  const names = [token && "{observer}", hasSubject(event) && "{subject}"].filter(Boolean).join(" or ");
-  return prose("text", "Words", { required: true, hint: names && `Write ${names} for what the reader knows them as.` });
+  const names = [
+    token && "{observer} for the name of whoever set it off, such as the hero who walked in",
+    hasSubject(event) && "{subject} for the name of what they found or neared",
+  ].filter(Boolean);
+  const hint = names.length ? `Write ${names.join(", or ")}. Players read only names that they know.` : undefined;
+  return prose("text", "Words", { required: true, hint });
 }
 /** @param {string} label @param {string} yes @param {string} no */
 export const either = (label, yes, no) =>

@@ -79,7 +79,7 @@ export const ACTION_FORMS = {
     label: "Work a door",
     says: "leave $wall $state",
     shape: { type: "set-door", wall: "$wall", state: "$state" },
-    start: { state: "locked" },
+    start: { state: "open" },
     fields: (gm, cause) => [door(gm, cause), choice("state", "Leave it", ["open", "closed", "locked"], NEEDED)],
   },
   stage: {
@@ -134,6 +134,13 @@ export const ACTION_FORMS = {
     needs: hasGuards,
     fields: (gm, cause) => [guards(gm, cause, { wide: true }), ...spot(gm)],
   },
+  teleport: {
+    label: "Teleport a creature to a spot",
+    says: "teleport $token to $x, $y",
+    shape: { type: "move", token: "$token", path: [["$x", "$y"]], teleport: true },
+    start: { token: "{observer}" },
+    fields: (gm, cause) => [{ ...creature(gm, cause), wide: true }, ...spot(gm)],
+  },
   march: {
     label: "March creatures to a spot",
     says: "march $tokens to $x, $y",
@@ -147,7 +154,7 @@ export const ACTION_FORMS = {
   },
   walk: {
     label: "Walk a creature to a spot",
-    says: "walk $token to $x, $y",
+    says: ({ route }) => (route ? "walk $token to $x, $y" : "walk $token straight to $x, $y, jumping from any wall"),
     shape: { type: "move", token: "$token", path: [["$x", "$y"]], route: "$route" },
     start: { route: true },
     fields: (gm, cause) => [
