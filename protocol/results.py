@@ -70,6 +70,9 @@ class Chances(Model):
     finds: Annotated[dict[Id, float], doc("For each hidden thing that they may find, the chance that they do.")]
     finds_exact: Annotated[bool, doc("False if `finds` are estimates, as a guard that notices them acts on it.")]
     summary: str
+    behind: Annotated[
+        dict[Id, float], doc("For each who would end behind its place in a close file, by how many feet, gap by gap.")
+    ] = {}
 
 
 class Routed(Model):
@@ -286,6 +289,13 @@ class HidingSquares(Model):
         list[int | Literal["safe", "exposed"]],
         doc("The least Hide total that goes unnoticed, or the percent chance to; `safe` and `exposed` are certain."),
     ]
+    seen_by_others: Annotated[
+        list[int],
+        doc("Indexes of the squares that are `exposed` only as creatures outside the group would have `hide` refused."),
+    ] = []
+    felt: Annotated[
+        list[int], doc("Indexes of the `exposed` squares where one of the group senses it through walls or rock.")
+    ] = []
 
 
 class Shift(Model):

@@ -49,7 +49,11 @@ def hiding_map(ctx: CommandContext, command: HidingMap) -> Json:
         raise Refusal("invalid", f"The squares reach beyond {limits.COORDINATE:,} ft from the origin.")
     for index in scene.awareness.near_a_wall(points, ON_A_WALL).nonzero()[0].tolist():
         points[index] = off_walls(scene, (points.item(index, 0), points.item(index, 1)), token.at)
-    answers = np.array([_against(scene, token, other, points) for other in observers]).reshape(len(observers), count)
+    answers, felt = np.empty((len(observers), count)), np.zeros(count, np.bool_)
+    for row, observer in enumerate(observers):
+        survey = _survey(scene, observer, token, points)
+        answers[row] = _against(scene, token, observer, points, survey)
+        felt |= _felt_through_walls(survey)
     if totals:
         need = answers.max(axis=0, initial=_TOTALS.start)
         safe, exposed = need == _TOTALS.start, need == _TOTALS.stop
@@ -57,14 +61,25 @@ def hiding_map(ctx: CommandContext, command: HidingMap) -> Json:
     else:
         chance = answers.prod(axis=0)
         safe, exposed, numbers = chance == 1, chance == 0, np.clip(np.rint(chance * 100), 1, 99)
-    exposed[~exposed] = _refused(scene, token, foes, points[~exposed])
+    refused, by_others = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    refused[~exposed] = _refused(scene, token, foes, points[~exposed])
+    if len(foes) > len(observers):
+        by_others[refused] = ~_refused(scene, token, observers, points[refused])
     squares = numbers.astype(int).astype(object)
-    squares[safe], squares[exposed] = "safe", "exposed"
-    return {"kind": "total" if totals else "odds", "squares": squares.tolist()}
+    squares[safe], squares[exposed | refused] = "safe", "exposed"
+    reasons = {"seen_by_others": by_others, "felt": felt & exposed}
+    indexes = {name: where.nonzero()[0].tolist() for name, where in reasons.items() if where.any()}
+    return {"kind": "total" if totals else "odds", "squares": squares.tolist(), **indexes}
 
 
 def _survey(scene: Scene, observer: Token, token: Token, points: Points) -> Survey:
     return cover.survey(scene, observer, token, known_to(scene, observer), points)
+
+
+def _felt_through_walls(survey: Survey) -> NDArray[np.bool_]:
+    """The points to which the observer has no line, but a sense that hiding does not fool, such as tremorsense."""
+    indexes, views = survey
+    return np.array([view.felt and not facts.line for facts, view in views], np.bool_)[indexes]
 
 
 def _least_total(scene: Scene, token: Token) -> int:
@@ -118,9 +133,9 @@ def _is_refused(scene: Scene, token: Token, surveys: list[Survey], situation: tu
     return any(stealth.too_exposed(scene, token, case) for case in cases)
 
 
-def _against(scene: Scene, token: Token, observer: Token, points: Points) -> Points:
+def _against(scene: Scene, token: Token, observer: Token, points: Points, survey: Survey) -> Points:
     """For each point, the total needed against one observer, or the chance to go unnoticed by it."""
-    indexes, views = _survey(scene, observer, token, points)
+    indexes, views = survey
     flat = np.hypot(*(points - observer.at).T)
     distances = np.maximum(np.hypot(flat, token.elevation - observer.elevation) - observer.size / 2, 0)
     base = dataclasses.replace(watcher(scene, observer, observer), level=Level.SEEN, dice=_NO_DICE)

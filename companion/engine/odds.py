@@ -1,6 +1,8 @@
 """The `odds` query: a march is rehearsed once, by the very code that would make it, with a `Forecast` for its dice."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from companion.engine import marching, work
 from companion.engine.context import CommandContext
@@ -33,7 +35,18 @@ def odds(ctx: CommandContext, query: Odds, run: Callable[[CommandContext, SceneC
     ctx.time_is_passing = query.instant  # A march leaves alone a clock that is already in hand.
     run(ctx, march)
     forecast.check_rolls()
-    return _answer(ctx, forecast)
+    answer, behind = _answer(ctx, forecast), _behind(scene, query.tokens)
+    return answer | {"behind": behind} if behind else answer
+
+
+def _behind(scene: Scene, file: Sequence[str]) -> dict[str, float]:
+    """How far marchers stand behind their places in a close file: all the gaps ahead of each, added up."""
+    behind, feet = {}, 0.0
+    for ahead, token in pairwise(scene.tokens[id] for id in file if scene.is_in_play(id)):
+        feet += max(math.dist(ahead.at, token.at) - (ahead.size + token.size) / 2, 0)
+        if rounded := round(feet, 1):
+            behind[token.id] = rounded
+    return behind
 
 
 def _answer(ctx: CommandContext, forecast: Forecast) -> Json:

@@ -54,6 +54,13 @@ def agrees(game, plays=200, **query):
     return answer
 
 
+def test_a_file_keeps_its_gaps_and_the_odds_say_who_ends_behind():
+    """In a close file each is 5 ft behind the one ahead. The third starts 30 ft behind the second."""
+    game = hall(rogue("a", 50), rogue("b", 45), rogue("c", 15), rogue("d", 10))
+    assert odds(game, "abcd", [[90, 95]])["behind"] == {"c": 25, "d": 25}
+    assert "behind" not in odds(game, "ab", [[90, 95]])
+
+
 # One Hide total.
 
 

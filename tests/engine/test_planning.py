@@ -110,6 +110,27 @@ def test_a_square_hidden_from_the_group_is_not_offered_if_another_foe_has_it_in_
     assert {each[1:] for each in squares_and_refusals(game, "rogue", "watch", [40, 40], 2, 5)} == {("safe", False)}
 
 
+@pytest.mark.parametrize("ruleset", SYSTEMS)
+def test_the_map_says_which_squares_only_another_group_rules_out(ruleset):
+    """A wall parts two bright rooms. The first square is in the guard's, and the second in the cook's."""
+    wall = {"id": "wall", "a": [20, -500], "b": [20, 500]}
+    game = new_game(ruleset=ruleset, walls=[wall], tokens=[GUARD, ROGUE, {"id": "cook", "at": [40, 10]}])
+    squares = {"token": "rogue", "origin": [0, 0], "columns": 2, "rows": 1, "size": 20}
+    for group, others in (("watch", [1]), ("cook", [0])):
+        answer = do(game, "hiding-map", group=group, **squares).data
+        assert (answer["squares"], answer["seen_by_others"]) == (["exposed"] * 2, others)
+    do(game, "put", tokens=[{"id": "rogue", "at": [30, 10]}])
+    assert do(game, "hide", token="rogue", force=True).data["hidden"]
+
+
+def test_the_map_says_which_squares_are_felt_through_a_wall():
+    """The squares are 5, 10, 15 and 20 ft from the guard, and all but the first are behind the wall."""
+    wall = {"id": "wall", "a": [10, -500], "b": [10, 500]}
+    game = new_game(walls=[wall], tokens=[GUARD | {"senses": {"tremorsense": 15}}, ROGUE])
+    answer = do(game, "hiding-map", **STRIP | {"columns": 4}).data
+    assert answer == {"kind": "total", "squares": ["exposed", "exposed", "exposed", "safe"], "felt": [1, 2]}
+
+
 @pytest.mark.parametrize(("start", "square"), [([30, 120], "safe"), ([120, 30], "exposed")])
 def test_a_square_on_a_wall_is_judged_on_the_side_where_the_token_would_stand(start, square):
     slant = {"id": "slant", "a": [-200, -200], "b": [200, 200]}
