@@ -26,7 +26,7 @@ from protocol.telling import Names, capital, in_words
 
 _MOST_NAMED = 5
 _EXPOSED = "It is too exposed to hide"
-_HOW = {"attack": "Its attack gave it away", "search": "Searching gave it away", "door": "The door gave it away"}
+_GIVEAWAYS = {"attack": "Attacking", "search": "Searching", "door": "The door"}
 
 
 def can_hide(token: Token) -> bool:
@@ -291,7 +291,7 @@ def act(ctx: CommandContext, token: Token, what: Act, witnesses: Collection[str]
 
 
 def _given_away(observer: str, level: Level, what: Act) -> Finding:
-    summary = _HOW.get(what.kind, "The noise gave it away")
+    summary = f"{_GIVEAWAYS.get(what.kind, 'The noise')} gave the hider away"
     return Finding(observer, level, "sight" if level is Level.SEEN else "hearing", summary)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic.json_schema import SkipJsonSchema
 
 from protocol.base import Id, Json, Model, Point, doc
-from protocol.notices.parts import UNSENT, in_brackets
+from protocol.notices.parts import UNSENT, in_brackets, shared_reasons
 from protocol.telling import Names, Notice, Player, capital, in_words
 
 
@@ -253,7 +253,7 @@ class AttemptMade(Notice):
     def words(self, names: Names, events: Sequence[Self]) -> list[str]:
         act = f" ({self.act})" if self.act else ""
         outcome = f"noticed by {names.listed(each.observer for each in self.noticed)}" if self.noticed else "unnoticed"
-        reasons = [f"{names.first(each.observer)}: {each.summary}" for each in self.noticed if each.summary]
+        reasons = shared_reasons(names, ((each.observer, f": {each.summary}") for each in self.noticed if each.summary))
         return [f"{names.first(self.token)} makes an attempt{act}, {outcome}.", *reasons]
 
 

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, SkipValidation
 from pydantic.json_schema import SkipJsonSchema
 
 from protocol.base import Id, LevelName, Point, doc
-from protocol.notices.parts import HIDEABLE, UNSENT, Direction, Why, in_brackets
+from protocol.notices.parts import HIDEABLE, UNSENT, Direction, Why, in_brackets, shared_reasons
 from protocol.telling import Names, Notice, Player, in_words
 
 # By sense: what one observer does, what several do, and what is done to the subject.
@@ -27,17 +27,18 @@ def _all_of(called: Sequence[str]) -> str:
 
 
 def _reasons(names: Names, events: Sequence["Detection | PresenceSensed"], called: Mapping[Any, str]) -> list[str]:
-    """Each observer's. `called` names the line's subjects, and a reason that fits only some says which."""
+    """The observers'. `called` names the line's subjects, and a reason that fits only some says which."""
     if len(called) == 1:
-        return [f"{names.first(event.observer)}: {event.why.summary}" for event in events if event.why]
+        return shared_reasons(names, ((event.observer, f": {event.why.summary}") for event in events if event.why))
     subjects: dict[tuple[str, str], dict[str | None, str]] = {}
     for event in events:
         if event.why:
             subjects.setdefault((event.observer, event.why.summary), {})[event.subject] = called[event.subject]
-    return [
-        f"{names.first(observer)}{f', about {_all_of([*some.values()])}' if len(some) < len(called) else ''}: {summary}"
+    reasons = (
+        (observer, f"{f', about {_all_of([*some.values()])}' if len(some) < len(called) else ''}: {summary}")
         for (observer, summary), some in subjects.items()
-    ]
+    )
+    return shared_reasons(names, reasons)
 
 
 class Detection(Notice):

@@ -57,7 +57,7 @@ def test_the_gm_gets_each_sentence_with_its_events_and_reasons(peers):
     assert [each["text"] for each in noticed] == NOTICED
     assert (find["type"], find["text"]) == ("hidden-creature-detected", "Mira and Wren spot <b>Snikt</b>.")
     assert [event["observer"] for event in find["events"]] == ["mira", "wren"]
-    assert [reason.split(":")[0] for reason in find["why"]] == ["Mira", "Wren"]
+    assert [reason.split(":")[0] for reason in find["why"]] == ["Mira and Wren"]
     assert search["text"] == "Mira searches (19) and finds nothing."
     assert search["why"][0].startswith("Mira misses Vexil: ")
 

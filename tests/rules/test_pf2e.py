@@ -357,3 +357,11 @@ def test_a_creature_that_is_hidden_by_its_condition_still_rolls_to_hide_an_objec
     do(game, "queue-rolls", faces=[4])
     do(game, "hide", token="rogue", object="key")
     assert game.scene.objects["key"].concealment == 4 + 7
+
+
+def test_observers_with_one_reason_share_a_line_that_says_whom_it_is_about():
+    watchers = [{"id": name.lower(), "name": name, "at": [10, y]} for name, y in (("Grub", 10), ("Hob", 30))]
+    elm = {"id": "elm", "name": "Elm", "at": [40, 20], "cover": "three-quarters", "hide": 40}
+    game = new_game(ruleset="pf2e", tokens=[*watchers, elm])
+    first, *_ = detections(do(game, "put", tokens=[{"id": "elm", "cover": None}]))
+    assert first["line"]["why"] == ["Grub and Hob: The hider has neither cover nor concealment"]

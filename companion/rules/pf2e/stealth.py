@@ -36,7 +36,7 @@ def _unless_smelt(contest: Contest[PfStats], watcher: Watcher[PfStats], kept: Le
     """An observer keeps the level that it is left with, but neither Stealth nor a diversion fools scent."""
     id, hider = watcher.member.id, contest.subject.creature
     if not kept and hider and smelt(watcher.member.creature, Look(hider.conditions), watcher.facts):
-        return Finding(id, Level.AWARE, "scent", f"{summary}; but it can be smelt")
+        return Finding(id, Level.AWARE, "scent", f"{summary}; but the hider can be smelt")
     return Finding(id, kept, watcher.view.sense, summary)
 
 
@@ -104,13 +104,13 @@ class Stealth(NamedTuple):
         view, id, phase, notice = watcher.view, watcher.member.id, contest.phase, contest.subject.notice
         sneaking = self.action != "hide" and self.stride != "step" and phase in (Phase.STEP, Phase.STOP)
         if view.plain and not (sneaking and phase is Phase.STEP):
-            summary = "It has neither cover nor concealment"
+            summary = "The hider has neither cover nor concealment"
             if view.sense != "sight":
-                summary = f"It has no cover, and nothing conceals it from {view.sense}"
+                summary = f"The hider has no cover, and nothing conceals it from {view.sense}"
             return Finding(id, Level.SEEN, view.sense, summary, plain=True)
         cover = self.cover(watcher, sneaking)
         if watcher.distance > notice:
-            result, summary = Degree.SUCCESS, f"Beyond the {notice:g} ft within which it can be noticed"
+            result, summary = Degree.SUCCESS, f"Beyond the {notice:g} ft within which the hider can be noticed"
         else:
             result, summary = self.against(cover, watcher)
         acting, hiding = sneaking or phase is Phase.HIDE, self.action == "hide"
@@ -121,12 +121,12 @@ class Stealth(NamedTuple):
                 reach, sense = best_sense(view)
                 level = min(reach, Level.SEEN if hiding or result is Degree.CRITICAL_FAILURE else Level.LOCATED)
                 return Finding(id, max(level, kept), sense, summary)
-            summary += "; but it is out of view, and still"
+            summary += "; but the hider is out of view, and still"
         return _unless_smelt(contest, watcher, kept, summary)
 
     def _as_granted(self, contest: Contest[PfStats], watcher: Watcher[PfStats]) -> Finding:
         """It holds even in the open. Whoever can sense a hidden creature knows its place."""
-        summary, (reach, sense) = f"It has the {self.action} condition", best_sense(watcher.view)
+        summary, (reach, sense) = f"The hider has the {self.action} condition", best_sense(watcher.view)
         if self.action == "hidden":
             return Finding(watcher.member.id, min(max(reach, watcher.level), Level.LOCATED), sense, summary)
         kept = min(watcher.level, Level.AWARE if contest.phase is Phase.HIDE else Level.LOCATED)

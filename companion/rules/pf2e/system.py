@@ -274,7 +274,7 @@ class Pf2e(System[PfStats, PfOptions]):
         if reason := rank_too_low(subject, watcher):
             return Finding(id, summary=reason)
         if (demanding := "proficiency" in subject.fields) and not searching:
-            return Finding(id, summary="It has a least proficiency, so only a Search or a Seek can find it")
+            return Finding(id, summary="Only a Search or a Seek finds what has a least proficiency")
         dc, concealment = watcher.member.creature.stats.perception_dc, contest.subject.roll.total or 0
         found = dc >= concealment
         if subject.kind == "trap" or demanding or (searching and not found):
