@@ -6,6 +6,8 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 FOUNDRY := client-demo/foundry-module
 DETOUR := benchmarks/detour
 HAVE_NODE := $(shell command -v npm)
+# As an ordinary install has it. Python may have been told not to write any, and then each process compiles the source.
+BYTECODE := $(BIN)/python -m compileall -q companion protocol benchmarks
 
 .PHONY: run test compile lint lint-python lint-js bench schema
 
@@ -17,9 +19,8 @@ test:
 	@$(MAKE) --no-print-directory --jobs 3 lint compile
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-# Once, or each process that the tests start might do it again.
 compile: $(VENV)/test.installed
-	$(BIN)/python -m compileall -q companion protocol benchmarks
+	$(BYTECODE)
 	$(BIN)/python -c "import companion.geometry as geometry; geometry.warm_up()"
 
 lint: lint-python lint-js
@@ -42,6 +43,7 @@ lint-js:
 endif
 
 bench: $(VENV)/bench.installed $(DETOUR)/node_modules/.package-lock.json
+	$(BYTECODE)
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # Regenerates the AsyncAPI document, the TypeScript types and the protocol reference.
