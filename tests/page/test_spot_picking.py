@@ -1,4 +1,4 @@
-"""A trigger's spot is picked with a click on the map, while the editor steps aside."""
+"""A trigger's spots and things are picked with a click on the map, while the editor steps aside."""
 
 import pytest
 from playwright.sync_api import expect
@@ -58,6 +58,30 @@ def test_a_spot_is_clicked_and_pinned_and_giving_up_loses_nothing(editor, stored
     noise = {"type": "noise", "at": [12.5, 47.5], "range": 30, "text": "A clang"}
     assert eventually(lambda: stored("triggers"))["chute"]["do"] == [noise]
     eventually(lambda: not is_pinned(12.5, 47.5))
+
+
+def test_a_door_is_listed_in_order_and_clicked_and_a_teleport_says_what_it_is(gm, scene, editor, stored):
+    doors = [
+        {"id": id, "name": name, "a": [x, 5], "b": [x, 10], "door": "closed"}
+        for id, name, x in [("a", "Door 10", 20), ("b", "Door 9", 30)]
+    ]
+    gm.ask("put", scene=scene, walls=doors)
+    editor.choose("Then", "Work a door")
+    door = editor.dialog.get_by_label("Door", exact=True)
+    expect(door).to_contain_text("Door 9Door 10")
+    editor.press("Pick “Door” on the map")
+    expect(editor.page.get_by_text("Picking “Door” in The hall")).to_be_visible()
+    editor.come_to_rest()
+    editor.click(25, 50)
+    expect(editor.page.get_by_role("alert")).to_contain_text("not one of the choices")
+    editor.click(30, 7.5)
+    expect(door).to_have_value("b")
+    editor.press("Add an action")
+    editor.choose("And then", "Teleport a creature to a spot")
+    editor.press("Save")
+    card = "leave Door 9 open, then teleport whoever set it off to 62.5, 32.5"
+    expect(editor.page.get_by_role("tabpanel")).to_contain_text(card)
+    assert stored("triggers")["chute"]["do"][1]["teleport"]
 
 
 def test_a_landing_is_clicked_in_its_own_scene_and_the_trigger_stays_in_this_one(editor, stored):

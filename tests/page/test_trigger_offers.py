@@ -25,7 +25,7 @@ OFFERS = """async ({ subjects, everyEvent, ...known }) => {
     const typed = { x: 52.5, y: 32.5, distance: 10, difficulty: -20, tag: "word", text: "Words", name: "Skeleton" };
     const sample = ({ key, kind, options }) => {
         if (!options) return typed[key] ?? { number: 2, toggle: true }[kind] ?? "word";
-        const value = (options.find(([id]) => id === "mira") ?? options.at(-1))?.[0];
+        const value = (options.find(([id]) => id === "mira" || id === "gate") ?? options.at(-1))?.[0];
         return kind === "choices" ? [value] : value;
     };
     const filled = (fields) => Object.fromEntries(fields.map((field) => [field.key, sample(field)]));

@@ -138,6 +138,10 @@ def test_an_alarm_that_brings_in_reinforcements_takes_four_clicks(gm, scene, gm_
     expect(gm_page.page.get_by_role("tabpanel")).to_contain_text("becomes alarmed")
     gm.ask("set-door", scene=scene, wall="gate", state="open")
     assert not any(stored("tokens")[orc["id"]].get("staged") for orc in orcs)
+    # The feed is newest first, and an alert goes under its find, but never under a trigger that led to it.
+    told = ["whisper", "trigger-fired", "creature-noticed", "presence-sensed"]
+    ask = "async (told) => (await import('./log.js')).newestFirst(told.map((type) => ({ type })))"
+    assert [each["type"] for each in gm_page.page.evaluate(ask, told)] == [told[n] for n in (2, 3, 1, 0)]
 
 
 def test_every_template_saves_once_its_blanks_are_filled(gm, scene, gm_page, stored):

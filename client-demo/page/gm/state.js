@@ -29,6 +29,7 @@ export class GmState extends PageState {
   /** Who the hiding map is for, and the group that it hides from. @type {{token: string, group: string} | undefined} */ hiding;
   /** Whether a dialog has stepped aside for a click on the map. Only the map works meanwhile. */ pickingSpot = false;
   /** The spots of the trigger that is being edited. @type {{scene: string, at: Point}[]} */ pins = [];
+  /** The ids of the things that it names. @type {string[]} */ pinnedThings = [];
   /** Whether the GM can read a sentence in the feed just now. @type {(sentence: Sentence) => boolean} */
   isInFeed = () => false;
   /** The scenes of each import on this page. @type {string[][]} */ importedTogether = [];

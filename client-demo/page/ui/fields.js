@@ -1,7 +1,7 @@
 /** Forms from a list of fields. Each edit is reported as a JSON Merge Patch, in which null clears. */
 
 import { nameFrom } from "../../client/wording.js";
-import { button } from "./controls.js";
+import { button, iconButton } from "./controls.js";
 import { h } from "./dom.js";
 import { draftsOf } from "./drafts.js";
 import { plainWords } from "./faults.js";
@@ -21,6 +21,7 @@ import { readFaces, readFeet, readNumber, readNumbers } from "./numbers.js";
  * @property {string} [hint]
  * @property {(event: any) => unknown} [press] What a `button` does. It has no value of its own.
  * @property {IconName} [icon] A `button`'s.
+ * @property {{label: string, icon: IconName, press: (event: any) => unknown}} [beside] A small button after its control.
  * @property {boolean} [wide]
  * @property {boolean} [required]
  * @property {boolean} [eager] It is reported as it is typed, and not only when the box is left.
@@ -123,7 +124,12 @@ function row(field, values, drafts) {
   }
   const wide = field.wide || (field.hint?.length ?? 0) > 44 || kind === "prose" || kind === "pairs";
   const control = (kind === "choice" ? select : input)(field, mixed ? undefined : values[0], mixed, drafts);
-  return h(".field", { key, class: wide && "wide" }, h("label", null, h("span", null, label), control), help);
+  const labelled = h("label", null, h("span", null, label), control);
+  const { beside } = field;
+  const body = beside
+    ? h(".with-button", null, labelled, iconButton(beside.icon, beside.label, beside.press))
+    : labelled;
+  return h(".field", { key, class: wide && "wide" }, body, help);
 }
 
 /** Why a field is not saved, and a way back to what is. @param {Field} field @param {Drafts} drafts */

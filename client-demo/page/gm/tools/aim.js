@@ -10,8 +10,9 @@ import { unlessBusy } from "../../ui/unless-busy.js";
 
 /**
  * Take up a tool that gives `act` the middle of the cell that is clicked, or with Shift the very point.
+ * After that come the thing that is there, and the point as it was clicked.
  * The tool stays active if `act` fails, and `act` may choose the next.
- * @param {GmState} gm @param {string} prompt @param {(at: Point, item?: Item) => unknown} act @param {Tool["bar"]} [bar]
+ * @param {GmState} gm @param {string} prompt @param {(at: Point, item: Item | undefined, point: Point) => unknown} act @param {Tool["bar"]} [bar]
  */
 export function aim(gm, prompt, act, bar) {
   /** @type {Tool} */
@@ -20,7 +21,7 @@ export function aim(gm, prompt, act, bar) {
     bar,
     tap: unlessBusy(async (point, keys) => {
       const at = keys.shiftKey ? rounded(...point) : new Grid(gm.scene.grid).centre(point);
-      await act(at, pick(gm.scene, point, gm.board.camera.zoom));
+      await act(at, pick(gm.scene, point, gm.board.camera.zoom), point);
       if (gm.board.tool === tool) gm.use(gm.selectTool);
     }),
   };

@@ -1,8 +1,8 @@
 /** The fields that the forms of actions share. Each offers only what the trigger's cause can supply. */
 
-import { groupsOf, named } from "../../things.js";
+import { groupsOf } from "../../things.js";
 import { choice, choices, number, prose, text } from "../../ui/fields.js";
-import { asWritten, guardsOf, hasSubject, thingsOf } from "./causes.js";
+import { asWritten, byName, guardsOf, hasSubject, thingsOf } from "./causes.js";
 
 /** @import {Field} from "../../ui/fields.js" */
 /** @import {GmState} from "../state.js" */
@@ -25,13 +25,13 @@ export const things = ({ scene }, cause, kinds) => [
     "{subject}",
     "What they found or neared",
   ),
-  ...named(scene, thingsOf(scene, kinds)),
+  ...byName(scene, thingsOf(scene, kinds)),
 ];
 /** @param {GmState} gm @param {Cause} cause */
 export const creature = (gm, cause) => choice("token", "Creature", things(gm, cause, ["token"]), NEEDED);
 /** @param {GmState} gm @param {Cause} cause */
 export const travellers = ({ scene }, cause) =>
-  choice("who", "Send", [...concerned(cause), ...theirGroup(cause), ...named(scene, scene.tokens)], NEEDED);
+  choice("who", "Send", [...concerned(cause), ...theirGroup(cause), ...byName(scene, scene.tokens)], NEEDED);
 /** @param {Cause} cause */
 export function hearers({ token, subjects }) {
   /** @type {[string, string][]} */
@@ -72,7 +72,7 @@ export const NOISE = [
 ];
 /** @param {GmState} gm @param {Cause} cause @param {string} label @param {{id: string}[]} [among] */
 export const creatures = ({ scene }, cause, label, among = scene.tokens) =>
-  choices("tokens", label, [...concerned(cause), ...theirGroup(cause), ...named(scene, among)], { required: true });
+  choices("tokens", label, [...concerned(cause), ...theirGroup(cause), ...byName(scene, among)], { required: true });
 /** @param {GmState} gm @param {Cause} cause @param {string} label @param {Partial<Field>} more */
 export const group = ({ scene }, cause, label, more) =>
   choice("group", label, [...theirGroup(cause), ...asWritten(groupsOf(scene))], more);

@@ -3,7 +3,7 @@
  * An action that fits no shape exactly is left as it was written, so editing a trigger never loses part of it.
  */
 
-import { named, tokenOf } from "../../things.js";
+import { tokenOf } from "../../things.js";
 import { choice, choices, number, text, toggle } from "../../ui/fields.js";
 import { otherScenes, WITHOUT_STATS } from "../dialogs/scene.js";
 import {
@@ -24,7 +24,7 @@ import {
   travellers,
   whisperWords,
 } from "./action-fields.js";
-import { asWritten, guardsOf } from "./causes.js";
+import { asWritten, byName, guardsOf } from "./causes.js";
 import { fits } from "./shapes.js";
 import { hasMap, landing, spot } from "./spots.js";
 
@@ -71,7 +71,7 @@ export const ACTION_FORMS = {
     shape: { type: "put", lights: [{ id: "$id", on: "$flag" }] },
     start: { flag: true },
     fields: ({ scene }) => [
-      choice("id", "Light", named(scene, scene.lights), NEEDED),
+      choice("id", "Light", byName(scene, scene.lights), NEEDED),
       either("Switch it", "On", "Off"),
     ],
   },
@@ -316,7 +316,7 @@ export const ACTION_FORMS = {
     start: { who: "{group}" },
     fields(gm, cause) {
       const joined = gm.scene.objects.filter(({ leads_to }) => otherScenes(gm).some(([id]) => id === leads_to?.scene));
-      return [travellers(gm, cause), choice("stairs", "Stairs", named(gm.scene, joined), NEEDED)];
+      return [travellers(gm, cause), choice("stairs", "Stairs", byName(gm.scene, joined), NEEDED)];
     },
   },
   advance: {

@@ -57,6 +57,9 @@ export const hasSubject = (event) => CAUSES[event].includes("WHAT");
 export const thingsOf = (scene, kinds) => kinds.flatMap((kind) => THINGS[kind](scene));
 /** @param {Scene} scene */
 export const guardsOf = (scene) => scene.tokens.filter(({ duty }) => duty);
+const alphabet = new Intl.Collator("en", { numeric: true });
+/** Things as choices, with "Door 2" before "Door 10". @param {Scene} scene @param {{id: string}[]} things */
+export const byName = (scene, things) => named(scene, things).sort(([, a], [, b]) => alphabet.compare(a, b));
 /** @param {string[]} names @returns {[string, string][]} */
 export const asWritten = (names) => names.map((name) => [name, name]);
 /** A warning, if a trigger waits for a group that has no members. @param {Scene} scene @param {string | null} [name] */
@@ -133,7 +136,7 @@ export function causeFields(gm, when) {
     level,
     plainWords(system?.words[/** @type {"seen"} */ (level)] ?? level),
   ]);
-  const zones = named(scene, scene.zones);
+  const zones = byName(scene, scene.zones);
   const actors = OF_GUARDS.includes(event) ? guardsOf(scene) : scene.tokens;
   // The party may not have arrived yet.
   const groups = [...new Set(["party", ...groupsOf(scene)])];
@@ -159,9 +162,9 @@ export function causeFields(gm, when) {
     takes("name") &&
       (event === "custom" ? text("name", "Event name") : choice("name", "Which effect", effects, { blank: "Any" })),
     who && groupChoice("group", "From the group", theirs, "Any"),
-    who && choice("observer", "Who", named(scene, members), { blank: "Anyone", hint: WHO_HINTS[event] }),
+    who && choice("observer", "Who", byName(scene, members), { blank: "Anyone", hint: WHO_HINTS[event] }),
     what && takes("subject_group") && groupChoice("subject_group", "The other one’s group", others, "Any group"),
-    what && choice("subject", "What", named(scene, subjectsFor(scene, when)), { blank: "Anything" }),
+    what && choice("subject", "What", byName(scene, subjectsFor(scene, when)), { blank: "Anything" }),
     who && number("difficulty", "Passive difficulty", { blank: "None" }),
     who && !zoned && choice("zone", "Inside", zones, { blank: "Anywhere" }),
     who && choice("light", "Standing in", ["bright", "dim", "dark"], { blank: "Any light" }),

@@ -13,6 +13,7 @@ import { HOW_OFTEN } from "./sentences.js";
 import { fill, takes } from "./shapes.js";
 import { pinsOf, withPickButton } from "./spot-picking.js";
 import { withSpot } from "./spots.js";
+import { chosenIn, withThingButtons } from "./thing-picking.js";
 
 /** @import {Trigger} from "../../../client/protocol.js" */
 /** @import {Json} from "../../types.js" */
@@ -84,14 +85,16 @@ export function editTrigger(gm, trigger, template) {
     extra(values, edit) {
       const draft = draftOf(gm, values, trigger);
       gm.pins = draft.steps.flatMap(({ offer }) => (offer?.works ? pinsOf(gm, offer) : []));
+      gm.pinnedThings = [draft.cause, ...draft.steps.flatMap(({ offer }) => offer ?? [])].flatMap(chosenIn);
       return [
-        causeSection(draft, (patch) => edit({ when: patch.event ? usualWhen(patch.event) : patch })),
+        causeSection(gm, draft, (patch) => edit({ when: patch.event ? usualWhen(patch.event) : patch })),
         actionSections(gm, draft, (patch) => edit({ steps: patch })),
         hint("Only what can work here is offered. Zones, doors, guards and other scenes each bring more."),
       ];
     },
     closed() {
       gm.pins = [];
+      gm.pinnedThings = [];
       gm.board.redraw();
     },
     async act(values) {
@@ -109,9 +112,10 @@ export function editTrigger(gm, trigger, template) {
   });
 }
 
-/** @param {Draft} draft @param {Edit} edit */
-function causeSection({ cause }, edit) {
-  const [usual, rare] = [cause.fields.filter((field) => !isRare(field)), cause.fields.filter(isRare)];
+/** @param {GmState} gm @param {Draft} draft @param {Edit} edit */
+function causeSection(gm, { cause }, edit) {
+  const all = withThingButtons(gm, cause.fields, edit);
+  const [usual, rare] = [all.filter((field) => !isRare(field)), all.filter(isRare)];
   const narrowed = rare.some(({ key }) => cause.values[key] != null);
   return h(
     ".box.stack",
@@ -136,7 +140,7 @@ function actionSections(gm, { cause, steps }, edit) {
     /** @type {Edit} */
     const editForm = (patch) => edit({ [key]: { [form]: patch } });
     const body = offer?.works
-      ? fields(withPickButton(gm, offer, editForm), offer.values, editForm)
+      ? fields(withThingButtons(gm, withPickButton(gm, offer, editForm), editForm), offer.values, editForm)
       : offer && callout("trap", `This ${UNFIT}`);
     const remove = iconButton("trash", "Remove this action", () => edit({ [key]: null }));
     return h(".box.stack", { key }, h(".row.level", null, h(".grow", null, head), remove), body);

@@ -45,7 +45,8 @@ function settle(fieldsFor, given, written, label) {
   return settle(fieldsFor, { ...given, [key]: rest }, written, label);
 }
 
-const OF_THINGS = [
+/** The fields that choose among the scene's things. */
+export const OF_THINGS = [
   "observer",
   "subject",
   "zone",

@@ -1,8 +1,9 @@
 /** An action's spot on the map: the button that lets the GM click it, and the pin that shows it. */
 
 import { COLOURS } from "../../map/pen.js";
-import { showingErrors } from "../../ui/errors.js";
-import { pickSpot } from "../tools/pick-spot.js";
+import { itemOf } from "../../things.js";
+import { pickSpot, whenPressed } from "../tools/pick-spot.js";
+import { drawThings } from "./thing-picking.js";
 
 /** @import {Pen} from "../../map/pen.js" */
 /** @import {Json} from "../../types.js" */
@@ -15,17 +16,12 @@ const sceneOf = (gm, { fields, values }) => (fields.some(({ key }) => key === "t
 
 /** A form's fields, with a button after those of its spot. @param {GmState} gm @param {Offer} offer @param {(patch: Json) => void} edit @returns {Field[]} */
 export function withPickButton(gm, offer, edit) {
-  /** @param {Event & {currentTarget: Element}} event */
-  const press = ({ currentTarget }) => {
+  const press = whenPressed(async (dialog) => {
     const scene = sceneOf(gm, offer);
     if (!scene) throw new Error("Choose the scene first.");
-    const dialog = /** @type {HTMLDialogElement} */ (currentTarget.closest("dialog"));
-    // The press does not last until the click, or any slow answer meanwhile would be told of as its own.
-    showingErrors(document.body, async () => {
-      const at = await pickSpot(gm, dialog, scene);
-      if (at) edit({ x: at[0], y: at[1] });
-    });
-  };
+    const at = await pickSpot(gm, dialog, scene);
+    if (at) edit({ x: at[0], y: at[1] });
+  });
   /** @type {Field} */
   const pick = { key: "pick", kind: "button", label: "Pick on the map", icon: "pin", press };
   return offer.fields.flatMap((field) => (field.key === "y" ? [field, pick] : field));
@@ -38,11 +34,17 @@ export function pinsOf(gm, offer) {
   return scene && x != null && y != null ? [{ scene, at: [x, y] }] : [];
 }
 
-/** The ring is wide enough to show round a token that stands on the spot. @param {Pen} pen @param {GmState} gm */
+/** The editor's spots and things. A ring is wide enough to show round a token that stands on the spot. @param {Pen} pen @param {GmState} gm */
 export function drawPins(pen, gm) {
   const radius = Math.max(12, pen.camera.zoom * 3.4);
   for (const { at } of gm.pins.filter(({ scene }) => scene === gm.sceneId)) {
     pen.disc(at, radius, { fill: `${COLOURS.gold}40`, edge: COLOURS.gold, width: 2 });
     pen.badge("pin", at, 10, COLOURS.gold);
   }
+  const chosen = gm.pickingSpot ? [] : [...new Set(gm.pinnedThings)];
+  drawThings(
+    pen,
+    gm.scene,
+    chosen.flatMap((id) => itemOf(gm.scene, id) ?? []),
+  );
 }
