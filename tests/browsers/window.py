@@ -7,7 +7,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.select import Select
 
-from tests.page.screens import eventually, pixel_in
+from tests.page.screens import MAP_BOX, eventually, pixel_in
 
 HELPERS = Path(__file__).with_name("helpers.js").read_text(encoding="utf-8")
 PATIENCE = 40
@@ -118,7 +118,7 @@ class Window:
         self.driver.find_element("css selector", "input[type=file]").send_keys(str(path))
 
     def pixel(self, place, framed):
-        box = self.run("return arguments[0].getBoundingClientRect().toJSON()", self.find("application"))
+        box = self.run(f"return ({MAP_BOX})(arguments[0])", self.find("application"))
         return pixel_in(box, *place, framed)
 
     def touch(self, *places, framed):

@@ -10,7 +10,12 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 WHOLE_SCENE = (0, 0, 120, 60)
-CLOCK_PIXELS = 48  # The GM's map is fitted above the clock.
+# Where the map is, and the margins that it is fitted within.
+MAP_BOX = """(map) => {
+    const style = getComputedStyle(map.closest(".board"));
+    const margins = ["Left", "Top", "Right", "Bottom"].map((side) => parseFloat(style[`scrollPadding${side}`]));
+    return { ...map.getBoundingClientRect().toJSON(), margins };
+}"""
 
 
 def ambush(id):
@@ -44,16 +49,16 @@ def around(x, y):
     return x - 32, y - 32, x + 32, y + 32
 
 
-def pixel_in(box, x, y, framed, foot=0):
-    """Where a place is on screen, while a map that fills `box` is fitted to the rectangle `framed`."""
-    left, top, right, bottom = framed
-    margin, foot = (128, foot) if box["width"] > 700 else (20, 0)
-    high = box["height"] - 20 - foot
-    zoom = min((box["width"] - margin) / (right - left), high / (bottom - top))
-    down = min(box["height"] / 2, 10 + high - (bottom - top) * zoom / 2)
+def pixel_in(box, x, y, framed):
+    """Where a place is on screen, while the map that `MAP_BOX` gave `box` for is fitted to the rectangle `framed`."""
+    west, north, east, south = framed
+    left, top, right, bottom = box["margins"]
+    zoom = min((box["width"] - left - right) / (east - west), (box["height"] - top - bottom) / (south - north))
+    across = max(box["width"] / 2, left + (east - west) * zoom / 2)
+    down = min(box["height"] / 2, box["height"] - bottom - (south - north) * zoom / 2)
     return (
-        box["x"] + box["width"] / 2 + (x - (left + right) / 2) * zoom,
-        box["y"] + down + (y - (top + bottom) / 2) * zoom,
+        box["x"] + across + (x - (west + east) / 2) * zoom,
+        box["y"] + down + (y - (north + south) / 2) * zoom,
     )
 
 
@@ -136,8 +141,7 @@ class Screen:
         self.come_to_rest()  # A choice may bring other fields.
 
     def pixel(self, x, y, framed=WHOLE_SCENE):
-        box, is_gm = self.map.evaluate("map => [map.getBoundingClientRect().toJSON(), !!map.closest('.gm')]")
-        return pixel_in(box, x, y, framed, CLOCK_PIXELS if is_gm else 0)
+        return pixel_in(self.map.evaluate(MAP_BOX), x, y, framed)
 
     def uncovered(self):
         """A dialog closes only when its answer comes, which may be after a test has seen the change on the server."""

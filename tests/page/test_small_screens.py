@@ -121,6 +121,26 @@ def test_a_fitted_map_stays_whole_as_its_room_shrinks_and_sneaking_heroes_keep_t
     expect(gm_page.inspector.get_by_label("Players are told")).to_have_value("A pitfall")
 
 
+def test_the_controls_cover_neither_a_fitted_map_nor_each_other(gm, scene, gm_page):
+    """A token in each corner shows where the map was really drawn."""
+    corners = [{"id": f"c{x}-{y}", "at": [x, y]} for x in (0, 120) for y in (0, 60)]
+    gm.ask("put", scene=scene, tokens=corners)
+    gm.ask("set-scene", scene=scene, name="The Drowned Abbey of Saint Orrery")
+    gm.ask("put", scene=scene, tokens=[{"id": f"h{i}", "at": [7.5, 7.5 + 5 * i], "group": "party"} for i in range(7)])
+    expect(gm_page.page.locator(".member")).to_have_count(9)
+    gm_page.page.evaluate(RECORD_DRAWING)
+    for width, height in [(1366, 680), (1024, 768), (900, 768), (900, 600), (760, 700), (900, 510)]:
+        gm_page.page.set_viewport_size({"width": width, "height": height})
+        gm_page.settle()
+        parts = (".board", ".toolbar", ".zoom", ".clock", ".bar")
+        board, tools, zoom, clock, bar = (gm_page.page.locator(part).bounding_box() for part in parts)
+        discs = [(board["x"] + x, board["y"] + y) for x, y, _ in gm_page.page.evaluate("drawn.discs")]
+        assert min(x for x, _ in discs) >= tools["x"] + tools["width"], (width, height)
+        assert max(y for _, y in discs) <= clock["y"], (width, height)
+        assert tools["y"] + tools["height"] <= zoom["y"], (width, height)
+        assert bar["height"] < 60, f"the top bar has two rows at {width} px"
+
+
 def test_a_phone_lists_the_nearest_things_first(gm, scene, join):
     feet = {"Ant": 40, "Bat": 10, "Cat": 25}
     tokens = [{"id": name.lower(), "label": name, "at": [52.5 - away, 27.5]} for name, away in feet.items()]

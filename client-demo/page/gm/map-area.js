@@ -13,7 +13,7 @@ import { HidingMapOverlay } from "./hiding-map.js";
 import { maplessButton } from "./mapless/open.js";
 import { showRoster } from "./roster/dialog.js";
 import { campaignOffers } from "./roster/offers.js";
-import { CLOCK_PIXELS, Clock, keepClearOfClock } from "./time/clock.js";
+import { Clock, keepClearOfClock } from "./time/clock.js";
 import { drawTimeLeft } from "./time/effects.js";
 import { RoundsOverlay } from "./time/rounds.js";
 import { SelectTool } from "./tools/select.js";
@@ -49,7 +49,6 @@ export class MapArea {
     this.clock = new Clock(gm);
     this.rounds = new RoundsOverlay(gm);
     gm.board.usualTool = this.selectTool;
-    gm.board.camera.foot = CLOCK_PIXELS;
     gm.board.shading = (pen) => this.hiding.draw(pen);
     gm.board.marks = (pen) => {
       if (gm.viewAs || !gm.live) return;

@@ -129,7 +129,15 @@ export class Board {
   #measure() {
     const { element, camera } = this;
     const { clientWidth: width, clientHeight: height } = element;
-    if (width !== camera.width || height !== camera.height) camera.resize(width, height);
+    if (!width || !height) return; // The map is hidden for now.
+    if (width === camera.width && height === camera.height) return;
+    // The style sheet places the controls, so it says how much room they take.
+    const style = getComputedStyle(element);
+    const [top, right, bottom, left] = ["top", "right", "bottom", "left"].map(
+      (side) => Number.parseFloat(style.getPropertyValue(`scroll-padding-${side}`)) || 0,
+    );
+    camera.margins = { top, right, bottom, left };
+    camera.resize(width, height);
   }
 
   #paint() {

@@ -13,8 +13,8 @@ export class Camera {
   zoom = 8;
   width = 0;
   height = 0;
-  /** How many pixels at the bottom of a wide view have controls over them. */
-  foot = 0;
+  /** The pixels along each edge that a framed rectangle keeps out of. */
+  margins = { top: 0, right: 0, bottom: 0, left: 0 };
   /** The rectangle last framed, until the view is moved off it. @type {[Point, Point] | undefined} */
   #framed;
 
@@ -54,7 +54,6 @@ export class Camera {
 
   /** What was framed stays whole. Any other view keeps its centre. @param {number} width @param {number} height In pixels. */
   resize(width, height) {
-    if (!width || !height) return; // The map is hidden for now.
     const { centre } = this;
     Object.assign(this, { width, height });
     if (this.#framed) this.frame(...this.#framed);
@@ -82,14 +81,15 @@ export class Camera {
       this.#pin(point, [this.width / 2, this.height / 2]);
   }
 
-  /** Show a rectangle whole, clear of the controls around the edge. @param {Point} from @param {Point} to */
+  /** Show a rectangle whole, as near the middle as the margins let it be. @param {Point} from @param {Point} to */
   frame(from, to) {
-    const [sides, foot] = this.width > 700 ? [128, this.foot] : [20, 0];
-    const wide = Math.max(1, this.width - sides);
-    const high = Math.max(1, this.height - 20 - foot);
-    this.zoom = Math.min(CLOSEST, wide / (to[0] - from[0]), high / (to[1] - from[1]));
-    const down = Math.min(this.height / 2, 10 + high - ((to[1] - from[1]) * this.zoom) / 2);
-    this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [this.width / 2, down]);
+    const { top, right, bottom, left } = this.margins;
+    const [wide, high] = [to[0] - from[0], to[1] - from[1]];
+    const room = [Math.max(1, this.width - left - right), Math.max(1, this.height - top - bottom)];
+    this.zoom = Math.min(CLOSEST, room[0] / wide, room[1] / high);
+    const across = Math.max(this.width / 2, left + (wide * this.zoom) / 2);
+    const down = Math.min(this.height / 2, top + room[1] - (high * this.zoom) / 2);
+    this.#pin([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], [across, down]);
     this.#framed = [from, to];
   }
 

@@ -15,8 +15,6 @@ import { effectsMenu } from "./effects.js";
 /** @import {Json, Scene} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
-/** How much of the map's foot it covers. */
-export const CLOCK_PIXELS = 48;
 const MOST_REASONS = 3;
 const PAUSED = "The game is paused.";
 /** These stop the clock when the party has a part in them, as do detections. */
