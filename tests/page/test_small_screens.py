@@ -1,4 +1,4 @@
-"""Crowds on the map, and crowded phones."""
+"""Crowds on the map, small windows and crowded phones."""
 
 import itertools
 import math
@@ -73,6 +73,21 @@ def test_names_cover_no_token_and_no_other_name(crowd, gm_page, visit, server):
             for (x, y, w, h, text), (u, v, radius) in itertools.product(drawn["labels"], drawn["discs"]):
                 assert math.hypot(max(x - u, 0, u - x - w), max(y - v, 0, v - y - h)) >= radius - 2, text
         assert len(written & {name[:4] for name in HEROES}) >= 5  # The party's flag may take one name's room.
+
+    # Two steps out, a square is 19 px wide: about what a dungeon has above a large party. One more, and it is 13 px.
+    gm_page.press("Fit to the screen")
+    for zooms, is_named in [(2, True), (1, False)]:
+        for _ in range(zooms):
+            gm_page.press("Zoom out")
+        gm_page.settle()
+        assert ("Vexil" in [label[4] for label in gm_page.page.evaluate("drawn.labels")]) == is_named
+
+    # At 21 px, a hider has its badge as well, on the north-east of its rim.
+    gm_page.press("Fit to the screen")
+    gm_page.page.set_viewport_size({"width": 900, "height": 768})
+    gm_page.settle()
+    box, rim = gm_page.map.bounding_box(), gm_page.pixel(99, 26)
+    assert any(math.dist((box["x"] + x, box["y"] + y), rim) < 3 for x, y, _ in gm_page.page.evaluate("drawn.discs"))
 
 
 @pytest.mark.parametrize("mapless", [False, True])

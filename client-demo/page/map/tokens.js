@@ -19,8 +19,8 @@ export const ALERTS = /** @type {const} */ ({
   alarmed: { iconName: "alarm", colour: COLOURS.foe },
 });
 
-/** The least radii, in pixels, at which a token has two letters, its initials with room to spare, and its name and badges. */
-const ROOM_FOR = { letters: 7, initials: 9, name: 11 };
+/** The least radii, in pixels, at which a token has two letters, its name, its initials with room to spare, and badges. */
+const ROOM_FOR = { letters: 7, name: 8, initials: 9, badges: 9 };
 
 /** @param {number} feet @param {number} zoom */
 const toScale = (feet, zoom) => feet * zoom * 0.44;
@@ -29,8 +29,8 @@ const toScale = (feet, zoom) => feet * zoom * 0.44;
 export const tokenRadius = ({ size = 5 }, zoom) =>
   Math.max(5, toScale(size, zoom), Math.min(ROOM_FOR.initials, toScale(5, zoom)));
 
-/** @param {Token} token @param {number} zoom */
-const showsDetail = ({ size = 5 }, zoom) => toScale(Math.max(5, size), zoom) >= ROOM_FOR.name;
+/** @param {keyof typeof ROOM_FOR} detail @param {Token} token @param {number} zoom */
+const hasRoomFor = (detail, { size = 5 }, zoom) => toScale(Math.max(5, size), zoom) >= ROOM_FOR[detail];
 
 /** @param {Pen} pen @param {Scene} scene @param {(asset?: string | null) => ImageBitmap | undefined} picture */
 export function drawTokens(pen, scene, picture) {
@@ -56,7 +56,8 @@ function drawAlert(pen, token) {
   const radius = tokenRadius(token, pen.camera.zoom);
   if (alert === "calm") {
     const out = radius * 0.8;
-    if (showsDetail(token, pen.camera.zoom)) pen.badge(iconName, at, Math.min(9, radius * 0.48), colour, [-out, out]);
+    if (hasRoomFor("badges", token, pen.camera.zoom))
+      pen.badge(iconName, at, Math.min(9, radius * 0.48), colour, [-out, out]);
     return;
   }
   /** @type {Point} */
@@ -85,7 +86,7 @@ export function drawNames(pen, scene, beneath) {
     return feet && camera.zoom > 2 ? { ...disc(token), texts, size: 10, colour: COLOURS.glass } : [];
   });
   const names = inView
-    .filter((token) => showsDetail(token, camera.zoom))
+    .filter((token) => hasRoomFor("name", token, camera.zoom))
     .sort((a, b) => Number(inParty(scene, b.id)) - Number(inParty(scene, a.id)))
     .map((token) => ({ ...disc(token), texts: captionsIn(scene)(token), size: 11 }));
   drawLabels(pen, [...heights, ...names], beneath);
@@ -165,7 +166,7 @@ export function drawToken(pen, scene, token, picture) {
     const angle = (token.facing * Math.PI) / 180;
     pen.disc(at, 3, { fill: COLOURS.text, nudge: [Math.cos(angle) * radius, Math.sin(angle) * radius] });
   }
-  if (showsDetail(token, pen.camera.zoom)) {
+  if (hasRoomFor("badges", token, pen.camera.zoom)) {
     const [size, out] = [Math.min(9, radius * 0.48), radius * 0.8];
     if (hiding) pen.badge("hide", at, size, COLOURS.text, [out, -out]);
     if (isLit(token)) pen.badge("flame", at, size, COLOURS.gold, [-out, -out]);
