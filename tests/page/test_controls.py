@@ -75,6 +75,19 @@ def test_a_player_called_gm_is_given_creatures_loses_one_elsewhere_and_is_revoke
     assert held() is None
 
 
+def test_a_note_of_refusal_lets_a_click_through(gm_page):
+    gm_page.tab("Things")
+    gm_page.press("Undo")
+    note = gm_page.page.get_by_role("alert")
+    expect(note).to_contain_text("nothing to undo")
+    feed = gm_page.page.get_by_role("tab", name="Feed")
+    tab, over = feed.bounding_box(), note.bounding_box()
+    x, y = tab["x"] + tab["width"] / 2, tab["y"] + tab["height"] / 2
+    assert 0 < x - over["x"] < over["width"] and 0 < y - over["y"] < over["height"], "the note lies over the tab"
+    gm_page.page.mouse.click(x, y)
+    expect(feed).to_have_attribute("aria-selected", "true")
+
+
 def test_a_hero_is_given_and_taken_from_its_token(gm, scene, gm_page):
     def heroes():
         return gm.ask("list-seats")["seats"][0].get("characters", [])
