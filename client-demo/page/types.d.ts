@@ -54,7 +54,7 @@ export interface Drag {
 /** What the pointer and the keyboard do on the map. */
 export interface Tool {
   /** A press that may become a drag. Without one, dragging pans. */
-  grab?(point: Point, keys: Keys): Drag | undefined;
+  grab?(point: Point, press: Keys & { pointerType: string }): Drag | undefined;
   tap?(point: Point, keys: Keys): unknown;
   /** The second half of a double click or tap, whose first half was a `tap` at this point. */
   doubleTap?(point: Point): unknown;

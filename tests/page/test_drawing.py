@@ -1,4 +1,4 @@
-"""Cutting doors into walls, duplicating, editing several things at once, and selecting zones."""
+"""Cutting doors into walls, duplicating, editing several things at once, and drawing and selecting zones."""
 
 from playwright.sync_api import expect
 
@@ -84,6 +84,36 @@ def test_a_click_selects_the_smallest_zone_and_a_drag_still_pans(gm, scene, gm_p
     gm_page.click(SNIKT[0], SNIKT[1] + 10)
     expect(gm_page.inspector.get_by_role("heading", name="Snikt")).to_be_visible()
     assert stored("zones")["all"]["polygon"] == everywhere
+
+
+def test_a_drag_with_the_zone_tool_draws_a_plain_rectangle(gm_page, stored):
+    def drawn():
+        gm_page.come_to_rest()
+        return [zone for id, zone in stored("zones").items() if id != "threshold"]
+
+    mouse = gm_page.page.mouse
+    gm_page.press("Zone")
+    gm_page.drag((10, 20), (30, 40), drop=False)
+    gm_page.page.keyboard.press("Escape")
+    mouse.up()
+    gm_page.drag((10, 20), (30, 21))
+    expect(gm_page.page.get_by_role("alert")).to_contain_text("to the opposite one")
+    assert drawn() == []
+
+    gm_page.drag((31, 44), (9, 21))
+    (zone,) = drawn()
+    assert (zone["name"], zone["polygon"]) == ("Area", [[10, 20], [30, 20], [30, 45], [10, 45]])
+    assert zone.get("obscures") is None
+
+    # The right button pans the map 10 ft east. Then a click that slips lays a first corner.
+    mouse.move(*gm_page.pixel(70, 40))
+    mouse.down(button="right")
+    mouse.move(*gm_page.pixel(80, 40))
+    mouse.up(button="right")
+    gm_page.drag((79, 40), (81, 40))
+    for corner in [(100, 40), (100, 50), (80, 40)]:
+        gm_page.click(*corner)
+    assert [zone["polygon"] for zone in drawn()][1:] == [[[70, 40], [90, 40], [90, 50]]]
 
 
 def test_one_creature_or_several_are_given_a_light_to_carry(gm_page, stored):

@@ -33,12 +33,12 @@ export const DOORS = {
 
 /** @type {Presets} */
 export const ZONES = {
+  Area: {},
   Mist: { obscures: "light" },
   Fog: { obscures: "heavy" },
   Cover: { cover: "three-quarters" },
   Silence: { silence: true },
   Shade: { ambient: "dark" },
-  Area: {},
 };
 
 /** @type {Presets} */
