@@ -57,6 +57,10 @@ def test_held_finds_outlast_a_reload_and_a_double_click_settles_only_one(gm, sce
     gm.ask("put", scene=scene, objects=[{"id": "tracks", "name": "Tracks", "at": [42.5, 27.5], "concealment": 12}])
     gm_page.page.reload()
     expect(held(gm_page).get_by_role("listitem")).to_have_count(2)
+    gm_page.ready().click(82.5, 27.5)
+    expect(gm_page.inspector.get_by_role("button", name="Unhide")).to_be_in_viewport(ratio=1)
+    room = gm_page.inspector.bounding_box()["y"] - gm_page.log.bounding_box()["y"]
+    assert room >= 100, "five lines of the feed fit between the finds and the inspector"
     held(gm_page).get_by_role("button", name="Deny", exact=True).first.dblclick(delay=40)
     expect(held(gm_page).get_by_role("listitem")).to_have_count(1)
     assert len(sent(gm_page, "decide")) == 1
