@@ -102,6 +102,8 @@ def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join,
     gm_page.press("The vault")
     gm_page.press("The hall")
     expect(region(gm_page, "Absent heroes")).to_contain_text("Bram and Mira are now in The vault")
+    offer = region(gm_page, "Absent heroes").bounding_box()
+    assert offer["height"] < 50 and offer["y"] + offer["height"] <= gm_page.map.bounding_box()["y"]
     gm_page.press("Put back as they stood")
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("The hall")
     assert [stored("tokens")[id]["at"] for id in ("mira", "bram")] == [[52.5, 27.5], [47.5, 27.5]]

@@ -12,12 +12,11 @@ import { deleteScene, newScene, otherScenes, sceneSettings } from "./dialogs/sce
 import { HidingMapOverlay } from "./hiding-map.js";
 import { maplessButton } from "./mapless/open.js";
 import { showRoster } from "./roster/dialog.js";
-import { campaignOffers } from "./roster/offers.js";
 import { Clock, keepClearOfClock } from "./time/clock.js";
 import { drawTimeLeft } from "./time/effects.js";
 import { RoundsOverlay } from "./time/rounds.js";
 import { SelectTool } from "./tools/select.js";
-import { followPartyOnStairs, StairsTool } from "./tools/stairs.js";
+import { followPartyOnStairs } from "./tools/stairs.js";
 import { buildTools } from "./tools/toolbox.js";
 import { drawPins } from "./triggers/spot-picking.js";
 
@@ -86,7 +85,6 @@ export class MapArea {
         null,
         this.#rulesBanner(),
         this.#viewAsBanner(),
-        (tool === this.selectTool || tool instanceof StairsTool) && campaignOffers(gm),
         bar && h(".kinds.floating", null, bar),
         gm.statusMessages(),
       ),

@@ -14,6 +14,7 @@ import { heldHere, showSeats } from "./dialogs/seats.js";
 import { maplessButton } from "./mapless/open.js";
 import { backToPreparing, preparingStrip } from "./preparing.js";
 import { showRoster } from "./roster/dialog.js";
+import { campaignOffers } from "./roster/offers.js";
 import { placePartyButton } from "./roster/party.js";
 import { rulesTitle } from "./roster/rules.js";
 import { sayControls } from "./say.js";
@@ -24,7 +25,8 @@ import { makeNoise } from "./tools/noise.js";
 
 /** @param {GmState} gm */
 export function topbar(gm) {
-  return h(".top", { inert: gm.pickingSpot }, bar(gm), preparingStrip(gm));
+  const offers = gm.live && !gm.scene.mapless && !gm.viewAs && campaignOffers(gm);
+  return h(".top", { inert: gm.pickingSpot }, bar(gm), preparingStrip(gm), offers);
 }
 
 /** @param {GmState} gm */

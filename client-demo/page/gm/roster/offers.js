@@ -1,4 +1,4 @@
-/** What the campaign offers over the map: its party, and its rules. */
+/** What the campaign offers under the top bar: its party, and its rules. */
 
 import { saved } from "../../saved.js";
 import { redraw } from "../../store.js";
@@ -54,7 +54,7 @@ function offer(gm, label, iconName, text, buttons) {
     redraw();
   };
   return h(
-    "section.banner.offer.floating.row",
+    "section.offer.row",
     { key: label, "aria-label": label },
     icon(iconName),
     h("span.grow", null, text),
