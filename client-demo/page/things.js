@@ -105,6 +105,10 @@ const and = new Intl.ListFormat("en-GB");
 /** As in "Mira, Wren and Bram". @param {string[]} names */
 export const listed = (names) => and.format(names);
 
+/** As in "Mira, Wren and 3 more". @param {number} most @param {string[]} names */
+export const listedUpTo = (most, names) =>
+  listed(names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names);
+
 /** The kind and the number in a name such as "Goblin 12". @param {string} name */
 function numbered(name) {
   const [, kind, number] = /^(?:(?:an?|the) )?(\S.*?)\s+(\d+)$/i.exec(name.trim()) ?? [];

@@ -197,7 +197,7 @@ def chance(screen, name):
     return screen.page.get_by_role("region", name="The odds").get_by_role("group", name=name)
 
 
-def test_the_odds_of_one_hero_and_of_three(open_hall, gm_page):
+def test_the_odds_of_one_hero_and_of_three(open_hall, gm, scene, gm_page):
     gm_page.drag(MIRA, (82.5, 27.5), drop=False)
     expect(chance(gm_page, "As they are")).to_have_text(re.compile("^0%.*Hob will notice"))
     expect(chance(gm_page, "If they sneak")).to_have_text(re.compile("^55%.*Hob may notice"))
@@ -209,6 +209,14 @@ def test_the_odds_of_one_hero_and_of_three(open_hall, gm_page):
     expect(chance(gm_page, "If they sneak")).to_have_text(re.compile(f"^{0.55**3:.0%}"))
     gm_page.page.mouse.move(*gm_page.pixel(42.5, 27.5))
     expect(chance(gm_page, "As they are")).to_have_text(re.compile("^100%.*Nobody"))
+    card = gm_page.page.get_by_role("region", name="The odds")
+    expect(card).to_contain_text("Getting there unnoticed")
+
+    # Wren starts 30 ft south of Bram. After one step each she is 25 ft south and 5 ft west of him, not 5 ft away.
+    gm.ask("put", scene=scene, tokens=[{"id": "wren", "at": [17.5, 57.5]}])
+    gm_page.page.mouse.move(*gm_page.pixel(27.5, 27.5))
+    expect(card).to_contain_text("Wren ends 20 ft behind a close file")
+    expect(card).to_contain_text("Unnoticed as far as each gets")
 
 
 def test_the_odds_say_when_they_are_lost_from_the_start(open_hall, gm, scene, gm_page):
@@ -231,11 +239,19 @@ def test_the_odds_are_for_the_whole_way_past_a_trap_that_would_halt_them(open_ha
     expect(chance(gm_page, "Sneaking")).to_have_text(re.compile("^100%.*Their Stealth holds"))
 
 
-def test_the_odds_do_not_claim_to_get_them_past_a_shut_door(gm_page):
+def test_the_odds_do_not_claim_to_get_them_past_a_shut_door_or_a_teleport(gm, scene, gm_page):
     drag_flag(gm_page, (82.5, 27.5), drop=False)
     odds = gm_page.page.get_by_role("region", name="The odds")
     expect(odds).to_contain_text("They cannot get there")
     expect(odds).not_to_contain_text("Getting there")
+    jump = {"type": "move", "token": "{observer}", "path": [[102.5, 52.5]], "teleport": True}
+    gm.ask(
+        "put",
+        scene=scene,
+        triggers=[{"id": "rune", "when": {"event": "token-moved", "observer": "mira"}, "do": [jump]}],
+    )
+    expect(odds).to_contain_text("A trigger takes them elsewhere")
+    expect(gm_page.page.get_by_role("region", name="What if")).to_contain_text("It moves Mira.")
 
 
 def test_a_patrol_counts_against_a_march_but_not_against_a_move_which_takes_no_time(open_hall, gm, scene, gm_page):

@@ -1,8 +1,9 @@
 /** The chance that a planned walk goes unnoticed, as a card beside the map. Asking changes nothing, and uses no roll. */
 
 import { distance } from "../../map/geometry.js";
+import { COLOURS } from "../../map/pen.js";
 import { LatestAnswer } from "../../store.js";
-import { isHiding, listed, titleOf } from "../../things.js";
+import { isHiding, listedUpTo, titleOf } from "../../things.js";
 import { hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainMessage } from "../../ui/faults.js";
@@ -14,12 +15,19 @@ import { drawRisks, labelRisks, percent, stretchesOf, toneOf, verdictOf } from "
 /** @import {Point, Token} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 /** @typedef {{tokens: Token[], path: Point[], route: boolean, instant: boolean, blocked: boolean}} Walk If `blocked`, it ends short of where the GM points. */
-/** @typedef {{now: Chances, sneaking?: Chances, hiding: boolean, short: boolean}} Odds `sneaking` is absent if all of them hide already, or there is no risk. */
+/** @typedef {{now: Chances, sneaking?: Chances, hiding: boolean, short: boolean, diverted: boolean}} Odds `sneaking` is absent if all of them hide already, or there is no risk. */
 
 const MOST_NAMES = 4;
 const MOST_FINDS = 4;
 /** A walk that ends within this many feet of its goal has got there. */
 const NEAR_ENOUGH = 5;
+const BLOCKED = "They cannot get there. The rest of the way is not counted.";
+const DIVERTED = "A trigger takes them elsewhere. This counts as far as where it leaves them.";
+/** A marcher that ends this many feet behind its place in a close file is left behind. */
+const FAR_BEHIND = 15;
+
+/** @param {Chances} chances */
+const stragglersOf = ({ behind = {} }) => Object.entries(behind).filter(([, feet]) => feet >= FAR_BEHIND);
 
 /** @param {Chances} chances */
 const isLostAtStart = ({ steps }) => steps[0].risk === 1;
@@ -47,10 +55,10 @@ export class OddsOverlay {
     this.#answer.to([gm.version, gm.live?.seq, asked], async () => {
       const now = await gm.send("odds", question);
       // A trigger can carry them off on the way.
-      const short =
-        blocked || distance(now.steps[now.steps.length - 1].at, walk.path[walk.path.length - 1]) > NEAR_ENOUGH;
-      if (hiding || now.unnoticed === 1) return { asked, now, hiding, short };
-      return { asked, now, hiding, short, sneaking: await gm.send("odds", { ...question, hide: true }) };
+      const diverted = distance(now.steps[now.steps.length - 1].at, walk.path[walk.path.length - 1]) > NEAR_ENOUGH;
+      const short = blocked || diverted;
+      if (hiding || now.unnoticed === 1) return { asked, now, hiding, short, diverted };
+      return { asked, now, hiding, short, diverted, sneaking: await gm.send("odds", { ...question, hide: true }) };
     });
   }
 
@@ -64,9 +72,11 @@ export class OddsOverlay {
     if (!value || !this.#fitsWalk) return [];
     const { now, sneaking, short } = value;
     const helps = sneaking && sneaking.unnoticed > now.unnoticed;
+    const stragglers = stragglersOf(now).length;
     return [
       verdictOf(now, short ? "until stopped" : "unnoticed"),
       ...(helps ? [verdictOf(sneaking, "if they sneak")] : []),
+      ...(stragglers ? [{ text: `${stragglers} far behind`, colour: COLOURS.gold }] : []),
     ];
   }
 
@@ -96,12 +106,13 @@ export class OddsOverlay {
   view(halts) {
     const { value, error, isCurrent } = this.#answer;
     if (!value && !error) return null;
+    const title = value && stragglersOf(value.now).length ? "Unnoticed as far as each gets" : "Getting there unnoticed";
     return h(
       "section.odds.floating",
       { "aria-label": "The odds", "aria-live": "polite", "aria-busy": !isCurrent },
-      h("h4", null, value?.short ? "Unnoticed until they are stopped" : "Getting there unnoticed"),
+      h("h4", null, value?.short ? "Unnoticed until they are stopped" : title),
       value ? this.#body(value) : hint(plainMessage(error)),
-      value?.short && h("small", null, "They cannot get there. The rest of the way is not counted."),
+      value?.short && h("small", null, value.diverted ? DIVERTED : BLOCKED),
       value && !value.short && halts && h("small", null, "This is for the whole way, past the halt too."),
     );
   }
@@ -126,6 +137,7 @@ export class OddsOverlay {
     return [
       this.#chance(hiding ? "Sneaking" : "As they are", now, hiding),
       sneaking && this.#chance("If they sneak", sneaking, true),
+      this.#strungOut(now),
       isLostAtStart(now) && h("small", null, "Being noticed at the start counts, even if they then slip away."),
       finds.length > 0 && [h("h4", null, "They may find"), h("ul.finds", null, findRows)],
       finds.length > MOST_FINDS && hint(`and ${finds.length - MOST_FINDS} more`),
@@ -133,14 +145,32 @@ export class OddsOverlay {
     ];
   }
 
+  /** Each takes only as many steps as the leader, so a file keeps the gaps that it starts with. @param {Chances} chances */
+  #strungOut(chances) {
+    const stragglers = stragglersOf(chances).sort(([, a], [, b]) => a - b);
+    if (!stragglers.length) return null;
+    const names = stragglers.map(([id]) => titleOf(this.gm.scene, id));
+    const feet = Math.round(stragglers[stragglers.length - 1][1] / 5) * 5;
+    return h(
+      "small",
+      null,
+      h(
+        "strong",
+        null,
+        `${listedUpTo(MOST_NAMES, names)} ${names.length > 1 ? "end up to" : "ends"} ${feet} ft behind`,
+      ),
+      " a close file. The odds count only the steps that they take. March on to bring them through, or drag them closer first.",
+    );
+  }
+
   /** The figure, the route laid flat in the map's colours, and who may notice. @param {string} title @param {Chances} chances @param {boolean} hiding */
   #chance(title, chances, hiding) {
     const { unnoticed, exact } = chances;
     const stretches = stretchesOf(chances);
     const names = [...new Set(stretches.flatMap(({ observers }) => observers))].map((id) => titleOf(this.gm.scene, id));
-    const more = names.splice(MOST_NAMES).length;
-    const who = listed(more ? [...names, `${more} more`] : names);
-    const surely = hiding ? "Their Stealth holds all the way" : "Nobody can notice";
+    const who = listedUpTo(MOST_NAMES, names);
+    const howFar = stragglersOf(chances).length ? "that far" : "all the way";
+    const surely = hiding ? `Their Stealth holds ${howFar}` : "Nobody can notice";
     const nobody = exact ? surely : "Nobody is likely to notice";
     const toCome = unnoticed === 0 && names.length === 1 ? "will notice" : "may notice";
     const verb = isLostAtStart(chances) ? `${names.length > 1 ? "have" : "has"} noticed before they set off` : toCome;
