@@ -125,13 +125,21 @@ def test_the_feed_keeps_to_the_party_unless_asked(gm, scene, gm_page):
     expect(gm_page.log).to_contain_text("Vexil hides (41).")
 
 
-def test_the_hiding_map_tells_safe_ground_from_exposed(gm_page):
+def test_the_hiding_map_tells_safe_ground_from_exposed(gm, scene, gm_page):
     gm_page.click(82.5, 27.5)
     gm_page.press("Where can it hide?")
-    expect(gm_page.page.get_by_role("region", name="Hiding map")).to_have_attribute("aria-busy", "false")
+    card = gm_page.page.get_by_role("region", name="Hiding map")
+    expect(card).to_have_attribute("aria-busy", "false")
     behind_the_wall, in_plain_view = gm_page.ground(101, 46), gm_page.ground(31, 11)
     assert behind_the_wall[1] > behind_the_wall[0]
     assert in_plain_view[0] > in_plain_view[1] + 30
+
+    gm.ask("put", scene=scene, tokens=[{"id": "cook", "at": [112.5, 57.5]}])
+    expect(card).to_contain_text("Others would see it")
+    red, green, blue, _ = gm_page.ground(100.5, 45.5)
+    assert blue > max(red, green)
+    gm_page.page.mouse.move(*gm_page.pixel(72.5, 47.5))
+    expect(card).to_contain_text("Someone outside Party would see it here")
     gm_page.press("Close the hiding map")
     eventually(lambda: gm_page.ground(101, 46) == gm_page.ground(31, 11))
 
