@@ -19,7 +19,7 @@ def test_a_failed_search_is_said_once_with_the_total_used_and_the_reason(gm, sce
     expect(gm_page.page.get_by_text("Mira searches")).to_have_count(1)
 
 
-def test_a_toast_gives_the_sentence_when_the_feed_does_not(gm_page):
+def test_a_toast_gives_the_sentence_when_the_feed_does_not(gm, scene, gm_page):
     roll = gm_page.inspector.get_by_label("Total rolled at the table")
     gm_page.click(*VEXIL)
     roll.fill("33")
@@ -29,6 +29,17 @@ def test_a_toast_gives_the_sentence_when_the_feed_does_not(gm_page):
     roll.fill("4")
     gm_page.press("Search", gm_page.inspector)
     expect(gm_page.page.get_by_role("status")).to_have_text("Vexil searches (4) and finds nothing.")
+
+    # Vexil's cover allows a Hide, but 3 is below Mira's 15 and Bram's 8.
+    open_gate(gm, scene)
+    roll.fill("3")
+    gm_page.press("Ambush", gm_page.inspector)
+    expect(gm_page.page.get_by_role("status")).to_have_text("Vexil hides (3). Bram and Mira still see it.")
+    gm.ask("create-seat", name="Sam", role="player", scene=scene, tokens=["mira"])
+    gm.ask("set-scene", scene=scene, approval=True)
+    roll.fill("12")
+    gm_page.press("Ambush", gm_page.inspector)
+    expect(gm_page.page.get_by_role("status")).to_have_text("Vexil hides (12). Mira would find it.")
 
 
 def test_anyones_failed_hide_is_in_the_feed_and_can_set_off_a_trigger(gm, scene, gm_page, join, stored):

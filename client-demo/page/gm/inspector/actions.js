@@ -20,6 +20,7 @@ import { namesake, saveAsHeroes } from "../roster/party.js";
 import { askingSwitch, TableDice } from "../table-dice.js";
 import { aim } from "../tools/aim.js";
 import { makeNoise } from "../tools/noise.js";
+import { stillNoticed } from "./still-noticed.js";
 
 /** @import {Results} from "../../../client/protocol.js" */
 /** @import {Json, PlacedToken, Token} from "../../types.js" */
@@ -228,17 +229,25 @@ function roll(gm, type, token, more) {
 }
 
 /**
- * What the server says of some rolls goes in a toast, unless the feed shows it.
+ * What the server says of some rolls goes in a toast, unless the feed shows it. So does whom a Hide has not fooled.
  * @template R @param {GmState} gm @param {() => Promise<R>} send @param {TableDice} [dice] If it is sent with them.
  */
 async function telling(gm, send, dice) {
   const { result, events } = await gm.gathering(send);
-  const texts = describe(events)
-    .filter((each) => ROLLS.includes(each.type) && !gm.isInFeed(each))
-    .map(({ text }) => text);
-  const more = texts.splice(MOST_IN_TOAST).length;
-  (dice ?? gm).toast([...texts, ...(more ? [`And ${more} more.`] : [])].join(" "));
+  const rolls = describe(events).filter(({ type }) => ROLLS.includes(type));
+  const texts = rolls.filter((each) => !gm.isInFeed(each)).map(({ text }) => text);
+  const hiders = events.flatMap((event) => (event.type === "creature-hid" ? event.token : []));
+  const unfooled = gm.live ? stillNoticed(gm.scene, hiders) : [];
+  // With no sentence before it, "it" would stand for nobody.
+  if (unfooled.length && !texts.length) texts.push(...rolls.map(({ text }) => text));
+  (dice ?? gm).toast([...firstFew(texts), ...firstFew(unfooled)].join(" "));
   return result;
+}
+
+/** @param {string[]} sentences */
+function firstFew(sentences) {
+  const more = sentences.length - MOST_IN_TOAST;
+  return more > 0 ? [...sentences.slice(0, MOST_IN_TOAST), `And ${more} more.`] : sentences;
 }
 
 /** How the GM is to roll an attack. @param {Results["attack"]} result */
