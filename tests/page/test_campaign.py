@@ -109,6 +109,24 @@ def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join,
     assert [stored("tokens")[id]["at"] for id in ("mira", "bram")] == [[52.5, 27.5], [47.5, 27.5]]
 
 
+def test_placing_the_party_asks_before_it_leaves_out_a_players_character(gm, scene, gm_page):
+    gm.ask("create-seat", name="Sam", role="player", scene=scene, tokens=["mira"])
+    gm.ask("put-character", figures={"name": "Ansa"}, hero=True)
+    elm = gm.ask("put-character", figures={"name": "Elm"}, hero=True, resting=True)["character"]
+    gm.ask("create-seat", name="Kim", role="player", characters=[elm])
+    gm.ask("create-scene", document=ambush("vault") | {"name": "The vault", "preparing": True, "tokens": []})
+    gm_page.press("The hall")
+    gm_page.press("The vault")
+    gm_page.press("Place the party", region(gm_page, "Absent heroes"))
+    expect(gm_page.dialog).to_contain_text("Bram and Mira (played by Sam), in The hall, are not on the roster.")
+    expect(gm_page.dialog).to_contain_text("Elm (played by Kim) is resting.")
+    gm_page.press("Bring them too")
+    gm_page.ready().click(22.5, 42.5)
+    tokens = eventually(lambda: gm.ask("subscribe", scene="vault")["snapshot"]["tokens"])
+    seats = {token["name"]: token.get("seats") for token in tokens}
+    assert seats == {"Ansa": None, "Bram": None, "Elm": ["Kim"], "Mira": ["Sam"]}
+
+
 def test_a_hero_in_another_group_says_why_it_is_not_in_the_party_and_alarms_wait_for_it(
     gm, scene, gm_page, roster, stored
 ):

@@ -77,7 +77,9 @@ def test_a_label_keeps_the_files_name_from_players_and_the_file_still_finds_its_
 
 
 @pytest.mark.parametrize("way", ["Escape", "Close"])
-def test_closing_the_dialog_applies_what_it_shows(gm, gm_page, way):
+def test_closing_the_dialog_applies_what_it_shows(gm, scene, gm_page, way):
+    gm.ask("set-scene", scene=scene, approval=True)
+    expect(gm_page.page.get_by_role("switch", name="Approve finds")).to_be_checked()
     gm_page.drop_all([map_file("lich-tomb.dd2vtt", uvtt(SQUARE, *GROUND))])
     gm_page.dialog.get_by_label("Players see it called").press_sequentially("A cave")
     if way == "Escape":
@@ -88,6 +90,7 @@ def test_closing_the_dialog_applies_what_it_shows(gm, gm_page, way):
     eventually(lambda: {each["id"] for each in gm.ask("list-scenes")["scenes"]} & {"a-cave", "lich-tomb"} == {"a-cave"})
     eventually(lambda: gm.ask("export-scene", scene="a-cave")["document"].get("ambient") == "dark")
     assert gm.ask("export-scene", scene="a-cave")["document"]["label"] == "A cave"
+    assert gm.ask("export-scene", scene="a-cave")["document"]["approval"]
 
 
 def test_a_picture_is_art_for_the_scene_on_show_or_a_scene_scaled_by_its_name_or_a_drag(gm, gm_page):

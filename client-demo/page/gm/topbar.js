@@ -15,7 +15,7 @@ import { maplessButton } from "./mapless/open.js";
 import { backToPreparing, preparingStrip } from "./preparing.js";
 import { showRoster } from "./roster/dialog.js";
 import { campaignOffers } from "./roster/offers.js";
-import { placePartyButton } from "./roster/party.js";
+import { placePartyButton } from "./roster/placing.js";
 import { rulesTitle } from "./roster/rules.js";
 import { sayControls } from "./say.js";
 import { aim } from "./tools/aim.js";

@@ -57,7 +57,8 @@ export function newScene(gm) {
     async act(values) {
       // Players get the id, so it spells only what they are told.
       const id = freshId(values.label ?? values.name, (taken) => gm.scenes?.some((scene) => scene.id === taken));
-      await gm.call("create-scene", { document: { ...values, id, preparing: true } });
+      const approval = gm.live?.snapshot.approval;
+      await gm.call("create-scene", { document: { ...values, id, preparing: true, approval } });
       await gm.open(id);
       await gm.refresh();
     },

@@ -18,11 +18,13 @@ export class Batch {
   busy = false;
   /** Settles when the work under way ends. @type {Promise<unknown>} */ idle = Promise.resolve();
   /** The scene that is on show once the maps are in. @type {Target[]} */ #onShow = [];
+  /** Whether the scene that was on show at the drop had Approve finds on. New scenes take that from it. */ #approval;
 
   /** @param {GmState} gm @param {Json} fields For `import-file`. */
   constructor(gm, fields) {
     this.gm = gm;
     this.fields = fields;
+    this.#approval = gm.live?.snapshot.approval;
     this.offers = new Offers(gm);
     keep("page", this, "busy");
   }
@@ -121,6 +123,7 @@ export class Batch {
     for (const { placed, labels } of this.maps) {
       for (const { id, scene, new: fresh } of placed) {
         if (fresh) add(scene, ...this.offers.commands(fresh));
+        if (fresh && this.#approval) add(scene, { type: "set-scene", approval: true });
         const label = labels.get(id) ?? fresh?.label;
         if (label !== fresh?.label) add(scene, { type: "set-scene", label: label || null });
       }

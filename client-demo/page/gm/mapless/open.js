@@ -2,7 +2,8 @@
 
 import { freshId } from "../../things.js";
 import { button } from "../../ui/controls.js";
-import { absentHeroes, placeHeroes } from "../roster/party.js";
+import { absentHeroes } from "../roster/party.js";
+import { placeParty } from "../roster/placing.js";
 
 /** @import {Json} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
@@ -23,11 +24,12 @@ async function playWithNoMap(gm) {
   if (!id) {
     id = freshId("No map", (taken) => gm.scenes?.some((scene) => scene.id === taken));
     const rules = gm.live && !chosen && !characters.length ? gm.ruleset : ruleset;
-    await gm.callAndRefresh("create-scene", { document: { id, name: "No map", mapless: true, ruleset: rules } });
+    const document = { id, name: "No map", mapless: true, ruleset: rules, approval: gm.live?.snapshot.approval };
+    await gm.callAndRefresh("create-scene", { document });
   }
   visit.fresh = true;
   await gm.open(id);
   if (!gm.live) return;
   if (chosen && gm.ruleset !== ruleset) await gm.send("set-scene", { ruleset });
-  if (absentHeroes(gm).length) await placeHeroes(gm, absentHeroes(gm));
+  if (absentHeroes(gm).length) await placeParty(gm);
 }

@@ -9,6 +9,7 @@ import { plainMessage } from "../../ui/faults.js";
 import { checkForAll, surpriseList } from "../dialogs/dice.js";
 import { addTyped } from "../roster/characters.js";
 import { showRoster } from "../roster/dialog.js";
+import { approvalOffer } from "../roster/offers.js";
 import { absentHeroes, callsAway, namesOf, placeHeroes } from "../roster/party.js";
 import { rulesMismatch, switchRulesButton } from "../roster/rules.js";
 import { askingSwitch, TableDice } from "../table-dice.js";
@@ -110,6 +111,7 @@ export class MaplessScreen {
       this.#answer.error && callout("trap", plainMessage(this.#answer.error)),
       mismatch && callout("die", h("p", null, mismatch), switchRulesButton(gm)),
       left,
+      approvalOffer(gm),
     ];
   }
 

@@ -17,12 +17,12 @@ import {
   isHere,
   namesake,
   namesOf,
-  placePartyButton,
   playingElsewhere,
   putBackButton,
   saveAsHeroes,
   unsavedParty,
 } from "./party.js";
+import { placePartyButton } from "./placing.js";
 import { rulesMismatch, switchRulesButton } from "./rules.js";
 
 /** @import {CharacterEntry} from "../../../client/protocol.js" */

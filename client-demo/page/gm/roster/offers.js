@@ -1,19 +1,13 @@
-/** What the campaign offers under the top bar: its party, and its rules. */
+/** What the campaign offers under the top bar: its party, its rules, and to go on approving finds. */
 
 import { saved } from "../../saved.js";
 import { redraw } from "../../store.js";
 import { iconButton } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
-import {
-  absentHeroes,
-  calledAway,
-  isHere,
-  namesOf,
-  placePartyButton,
-  playingElsewhere,
-  putBackButton,
-} from "./party.js";
+import { approvalLapse } from "../approval-lapse.js";
+import { absentHeroes, calledAway, isHere, namesOf, playingElsewhere, putBackButton } from "./party.js";
+import { placePartyButton } from "./placing.js";
 import { rulesMismatch, switchRulesButton } from "./rules.js";
 
 /** @import {Child} from "../../ui/dom.js" */
@@ -23,12 +17,19 @@ import { rulesMismatch, switchRulesButton } from "./rules.js";
 /** @param {GmState} gm */
 export function campaignOffers(gm) {
   return [
+    approvalOffer(gm),
     offer(gm, "Other rules", "die", rulesMismatch(gm), switchRulesButton(gm)),
     offer(gm, "Absent heroes", "people", partyNews(gm), [
       putBackButton(gm, { class: "primary" }),
       placePartyButton(gm, { class: !calledAway(gm).length && "primary" }),
     ]),
   ];
+}
+
+/** @param {GmState} gm */
+export function approvalOffer(gm) {
+  const lapse = approvalLapse(gm);
+  return lapse && offer(gm, "Finds are not held", "pause", lapse.text, lapse.mend);
 }
 
 /** A party that has merely split up is not remarked on. @param {GmState} gm */

@@ -79,23 +79,18 @@ export async function placeHeroes(gm, heroes) {
 }
 
 /** @param {GmState} gm @param {Json} [props] */
-export function placePartyButton(gm, props) {
-  const heroes = gm.live ? absentHeroes(gm) : [];
-  const label = gm.heroes.some((hero) => isHere(gm, hero)) ? "Place the rest of the party" : "Place the party";
-  return heroes.length > 0 && button("people", label, () => placeHeroes(gm, heroes), props);
-}
-
-/** @param {GmState} gm @param {Json} [props] */
 export function putBackButton(gm, props) {
   const heroes = calledAway(gm);
   const putBack = () => addParty(gm, heroes);
   return heroes.length > 0 && button("undo", "Put back as they stood", putBack, props);
 }
 
-/** The hero that a token could become, being of the same name. @param {GmState} gm @param {Token} token */
-export function namesake(gm, { id, character }) {
-  const known = character ? undefined : characterCalled(gm, titleOf(gm.scene, id));
-  return known?.hero && !isHere(gm, known) ? known : undefined;
+/** The hero that a token could become, being of the same name. @param {GmState} gm @param {Token} token @param {string} [scene] The token's. */
+export function namesake(gm, token, scene = gm.sceneId) {
+  const isOnShow = scene === gm.sceneId;
+  const known = characterCalled(gm, isOnShow ? titleOf(gm.scene, token.id) : creatureTitle(token));
+  if (token.character || !known?.hero) return undefined;
+  return (isOnShow ? isHere(gm, known) : Object.hasOwn(known.tokens, scene)) ? undefined : known;
 }
 
 /** The creatures of the scene's party that are not on the roster. @param {GmState} gm */
@@ -103,13 +98,12 @@ export const unsavedParty = (gm) => (gm.live ? partyOf(gm.scene).filter(({ chara
 
 /**
  * Make tokens heroes of the roster, with their players. One with a hero's name becomes that hero.
- * @param {GmState} gm @param {Token[]} tokens
+ * @param {GmState} gm @param {Token[]} tokens @param {string} [scene] Theirs.
  */
-export async function saveAsHeroes(gm, tokens) {
-  const scene = gm.sceneId;
+export async function saveAsHeroes(gm, tokens, scene = gm.sceneId) {
   try {
     for (const token of tokens) {
-      const known = namesake(gm, token);
+      const known = namesake(gm, token, scene);
       if (known) await gm.call("put", { scene, tokens: [{ id: token.id, character: known.id }] });
       else await gm.call("put-character", { scene, token: token.id, hero: true });
     }
