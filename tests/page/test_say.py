@@ -42,6 +42,7 @@ def waiting(gm_page, phone):
 @pytest.mark.parametrize(("verdict", "outcome"), [("Reveal", "seen"), ("Hint", "aware"), ("Deny", "unaware")])
 def test_a_held_find_is_settled_in_one_click(gm, scene, gm_page, phone, verdict, outcome):
     expect(held(gm_page)).to_contain_text("Hide 12")
+    expect(held(gm_page)).to_contain_text("Reveal shows it to Mira’s player.")
     expect(phone.page.locator(".paused")).to_contain_text("The GM has paused")
     assert not any("A goblin" in frame for frame in phone.frames)
     gm_page.press(verdict)
@@ -86,6 +87,49 @@ def test_a_search_whose_find_is_held_does_not_claim_to_have_found_nothing(gm, sc
     assert "nothing" not in phone.log.inner_text()
     gm_page.press("Reveal")
     expect(phone.log).to_contain_text("a key")
+
+
+def test_a_card_says_which_players_a_reveal_would_reach(gm, scene, gm_page):
+    """Bram is shut in the west room. Mira, whom nobody plays, is put in the east one."""
+    gm.ask("create-seat", name="Sam", role="player", scene=scene, tokens=["bram"])
+    gm.ask("set-scene", scene=scene, approval=True)
+    tracks = {"id": "tracks", "name": "Tracks", "at": [112.5, 42.5], "concealment": 12}
+    gm.ask("put", scene=scene, tokens=[{"id": "mira", "at": [112.5, 52.5]}], objects=[tracks])
+    snikt, tracks = (held(gm_page).get_by_role("listitem").filter(has_text=name) for name in ("Snikt", "Tracks"))
+    expect(snikt).to_contain_text("Nobody plays Mira. Reveal tells the players nothing new. No word reaches Bram.")
+    expect(tracks).to_contain_text("Nobody plays Mira. Reveal shows it to Bram’s player.")
+    gm.ask("put", scene=scene, tokens=[{"id": "bram", "at": [107.5, 52.5]}])
+    expect(snikt).to_contain_text("Nobody plays Mira. Reveal warns Bram’s player.")
+
+
+def test_approval_goes_on_in_a_new_scene_and_is_offered_where_the_party_arrives(gm, scene, gm_page):
+    def approves(id):
+        return gm.ask("export-scene", scene=id)["document"].get("approval", False)
+
+    for id in ("attic", "cellar"):
+        gm.ask("create-scene", document={"id": id, "name": f"The {id}", "width": 120, "height": 60})
+    gm.ask("set-scene", scene=scene, approval=True)
+    expect(gm_page.page.get_by_role("switch", name="Approve finds")).to_be_checked()
+    warning = gm_page.page.get_by_role("region", name="Finds are not held")
+    gm.ask("transfer", scene=scene, tokens=["bram"], to="attic", at=[7.5, 7.5])
+    expect(warning).to_contain_text("off in The attic, where some of the party have gone")
+    gm_page.press("Switch it on")
+    expect(warning).to_be_hidden()
+    assert approves("attic")
+
+    gm.ask("transfer", scene=scene, tokens=["mira"], to="cellar", at=[7.5, 7.5])
+    gm_page.press("The hall")
+    gm_page.press("The cellar")
+    expect(warning).to_contain_text("was on in The hall, but is off in this scene")
+    gm_page.press("Switch it on")
+    expect(gm_page.page.get_by_role("switch", name="Approve finds")).to_be_checked()
+
+    gm_page.press("The cellar")
+    gm_page.press("New blank scene…")
+    gm_page.fill("Name", "Crypt")
+    gm_page.press("Create")
+    gm_page.uncovered()
+    assert approves("crypt")
 
 
 def test_reveal_all_skips_what_an_earlier_reveal_settled(gm, scene, gm_page):

@@ -2,25 +2,33 @@
 
 import { nameOf } from "../../client/wording.js";
 import { centreOf } from "../map/pick.js";
+import { LatestAnswer } from "../store.js";
 import { itemOf, titleOf } from "../things.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { isOfCreature, whoIsWarned, whoLearns } from "./who-learns.js";
 
 /** @import {HeldFind} from "../../client/protocol.js" */
 /** @import {GmState} from "./state.js" */
 /** @typedef {keyof typeof VERDICTS} Verdict */
 
 const VERDICTS = {
-  reveal: { label: "Reveal", effect: "The character finds it, and its player and allies may be told" },
+  reveal: { label: "Reveal", effect: "The character finds it, and passes it on as usual" },
   hint: { label: "Hint", effect: "The character learns only that something is about" },
   deny: { label: "Deny", effect: "Nobody is told, and it stays hidden from this character" },
 };
+
+/** Each find of a creature costs a question. Those further down the card get theirs as these are settled. */
+const MOST_PREVIEWS = 8;
 
 /** @param {HeldFind} find */
 const keyOf = ({ observer, subject }) => JSON.stringify([observer, subject]);
 
 export class HeldFinds {
+  /** The allies whom revealing would warn, by each find's key. @type {LatestAnswer<Map<string, string[]>>} */
+  #warned = new LatestAnswer();
+
   /** @param {GmState} gm */
   constructor(gm) {
     this.gm = gm;
@@ -28,6 +36,7 @@ export class HeldFinds {
 
   view() {
     const finds = this.gm.scene.held ?? [];
+    this.#preview(finds);
     if (!finds.length) return null;
     const title = finds.length > 1 ? `${finds.length} finds wait for you` : "A find waits for you";
     return h(
@@ -48,6 +57,18 @@ export class HeldFinds {
     );
   }
 
+  /** @param {HeldFind[]} finds */
+  #preview(finds) {
+    const { gm } = this;
+    const asked = finds.filter((find) => isOfCreature(gm.scene, find)).slice(0, MOST_PREVIEWS);
+    if (!asked.length) return this.#warned.clear();
+    this.#warned.to(gm.version, async () => {
+      const warned = new Map();
+      for (const find of asked) warned.set(keyOf(find), await whoIsWarned(gm, find));
+      return warned;
+    });
+  }
+
   /** @param {HeldFind} find */
   #isHeld(find) {
     return Boolean(this.gm.live?.snapshot.held?.some((held) => keyOf(held) === keyOf(find)));
@@ -57,6 +78,7 @@ export class HeldFinds {
   #row(find) {
     const { gm } = this;
     const { observer, subject, summary } = find;
+    const warned = isOfCreature(gm.scene, find) ? this.#warned.value?.get(keyOf(find)) : [];
     const show = () => {
       const item = itemOf(gm.scene, subject);
       if (!item) return;
@@ -71,6 +93,7 @@ export class HeldFinds {
         { type: "button", title: "Show it on the map", onclick: show },
         h("strong", null, `${titleOf(gm.scene, observer)} would find ${nameOf(gm.scene, subject)}`),
         h("small", null, summary),
+        h("small.who-learns", null, warned && whoLearns(gm.scene, find, warned)),
       ),
       this.#buttons([find]),
     );
