@@ -98,7 +98,7 @@ class Author:
                 {"event": "came-within", "subject": self.pick("objects"), "distance": 20, "observer": self.pick()},
                 {"event": "hidden-creature-detected", "observer": self.pick()},
                 {"event": "first-sight", "observer": self.pick()},
-                {"event": "creature-noticed", "hiding_too": self.chance(0.8)},
+                {"event": "creature-noticed", "observer": self.pick(), "hiding_too": self.chance(0.8)},
                 {"event": "light-changed", "observer": self.pick()},
             ]
         )
