@@ -113,8 +113,8 @@ def _seen_foe(scene: Scene, token: Token, foe: Token, points: Points) -> Survey 
     that turns on a contest. Otherwise it is one more than the view's."""
     bound, found = scene.bound(token, foe.id), is_open(scene, token, foe)
     indexes, views = scene.awareness.survey_from(token.id, foe, points)
-    openly = scene.awareness.system.hides_openly(scene.awareness.creature(foe))
-    signs = [0 if view.level < Level.SEEN else 1 if found or (view.plain and not openly) else -1 for _, view in views]
+    # These views leave out cover from creatures, so even a hiding foe that is plain in them may be missed.
+    signs = [0 if view.level < Level.SEEN else 1 if found else -1 for _, view in views]
     told = bound.least is Level.SEEN or scene.pins.get(foe.id, {}).get(token.id) is Level.SEEN
     if bound.most < Level.SEEN or not (told or any(signs)):
         return None
