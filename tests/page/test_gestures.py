@@ -20,10 +20,11 @@ PARTICULARS = re.compile(r"(?<!\+)\b\d+|Mira.*|Bram.*|Snikt.*|Vexil.*|(?<=Select
 REACHABLE = """() => {
     const layer = document.querySelector(".menu:popover-open") ?? [...document.querySelectorAll("dialog[open]")].at(-1);
     window.reachable = [...(layer ?? document).querySelectorAll("button:enabled, summary, [type=checkbox]")]
-        .filter((each) => each.checkVisibility());
+        .filter((each) => each.checkVisibility() && !each.closest("[inert]"));
     const name = (each) =>
         each.matches("input, .pill") ? "A box" : (each.getAttribute("aria-label") ?? each.textContent);
-    return [layer ? layer.id || layer.getAttribute("aria-label") : "", reachable.map(name)];
+    const page = document.querySelector("[inert]") ? "Picking on the map" : "";
+    return [layer ? layer.id || layer.getAttribute("aria-label") : page, reachable.map(name)];
 }"""
 AIM = """(index) => {
     reachable[index].scrollIntoView({ block: "nearest", inline: "nearest" });
