@@ -107,10 +107,10 @@ def detach(scene: Scene, seat: str, *, keep: bool) -> None:
 
 
 def forget_all(scene: Scene) -> None:
-    """Each seat starts again from what it sees now."""
+    """Each seat starts again from what it sees now. It keeps a plan, which is how a reset knows that it was here."""
     fold(scene)
     for seat in sorted(scene.last_views):
-        scene.explorer.store(seat, NO_PLAN)
+        scene.explorer.store(seat, replace(NO_PLAN, last_view=""))
 
 
 def _not_for(step: TrailStep, seat: str) -> TrailStep:

@@ -174,9 +174,9 @@ class Scene(State):
         """Whether what a named group finds is passed on to a player, be it only when their token comes here."""
         if group is None:
             return False
-        if group in self.played_elsewhere or any(
-            self.tokens[id].group == group for id in self.holders.keys() & self.tokens.keys()
-        ):
+        if group in self.played_elsewhere or (group == PARTY and (self.holders or self.last_views)):
+            return True
+        if any(self.tokens[id].group == group for id in self.holders.keys() & self.tokens.keys()):
             return True
         return bool(self.mirrored) and any(self.is_played(each.id) for each in self.awareness.members(group))
 

@@ -58,14 +58,15 @@ def assert_only_the_porters_find_waits(result):
     assert [each["observer"] for each in told(result, "detection-held")] == ["porter"] and not detections(result)
 
 
-@pytest.mark.parametrize("group", ["party", "heroes"])
+STAGE = "put", {"tokens": [{"id": "mira", "staged": True}]}
+REGROUP = "put", {"tokens": [{"id": "mira", "group": "scouts"}]}
+REMOVE = "remove", {"ids": ["mira"]}
+DESCEND = "transfer", {"tokens": ["mira"], "to": "below", "at": [10, 10]}
+
+
 @pytest.mark.parametrize(
-    ("leave", "how"),
-    [
-        ("put", {"tokens": [{"id": "mira", "staged": True}]}),
-        ("remove", {"ids": ["mira"]}),
-        ("transfer", {"tokens": ["mira"], "to": "below", "at": [10, 10]}),
-    ],
+    ("group", "leave", "how"),
+    [*(("party", *each) for each in (STAGE, REGROUP, REMOVE, DESCEND)), ("heroes", *STAGE), ("heroes", *DESCEND)],
 )
 def test_an_allys_find_waits_while_the_players_hero_is_away(group, leave, how):
     game = with_porter(group)
@@ -74,7 +75,28 @@ def test_an_allys_find_waits_while_the_players_hero_is_away(group, leave, how):
     assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
 
 
-def test_and_after_a_reset_that_leaves_the_hero_away():
+def test_and_while_the_party_is_between_players():
+    game = with_porter("party")
+    game.hold(SEAT, [])
+    assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
+
+
+def test_but_not_once_a_monster_that_a_player_borrowed_is_gone():
+    game = with_porter("goblins")
+    do(game, "remove", ids=["mira"])
+    assert [each["observer"] for each in detections(do(game, "put", objects=[PIT]))] == ["porter"]
+
+
+def test_a_reset_gives_a_seat_its_token_back_even_if_its_ground_was_forgotten():
+    game = new_game(["mira"], preparing=True, tokens=[MIRA])
+    do(game, "set-scene", preparing=False)
+    do(game, "remove", ids=["mira"])
+    do(game, "forget", ground=True)
+    do(game, "reset-scene")
+    assert game.scene.held_by(SEAT) == ["mira"]
+
+
+def test_an_allys_find_waits_after_a_reset_that_leaves_the_hero_away():
     game = with_porter("heroes")
     do(game, "set-scene", preparing=True)
     do(game, "set-scene", preparing=False)
@@ -91,9 +113,9 @@ def test_the_find_of_an_ally_who_goes_ahead_to_a_new_floor_waits():
     assert_only_the_porters_find_waits(arrival)
 
 
-def test_so_does_that_of_the_ally_of_a_character_in_a_mirrored_tabletop():
+def test_the_find_of_an_ally_of_a_mirrored_tabletops_character_waits():
     game = with_porter("heroes")
-    game.hold(SEAT, [])
+    game.revoke(SEAT)
     game.mirror({"mira": {"group": "party"}})
     assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
 
