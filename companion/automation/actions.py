@@ -12,7 +12,7 @@ from companion.automation.occurrences import Occurrence
 from companion.engine import CommandContext, Scene, group_of, run_for_trigger, within_a_whisper, work
 from companion.views import PlayerKnowledge
 from protocol.catalog import parse_change
-from protocol.commands import AddCreature, March, Move, Put, SceneCommand
+from protocol.commands import AddCreature, Duplicate, March, Move, Put, SceneCommand
 from protocol.errors import Refusal
 from protocol.notices import Custom, TriggerFailed, TriggerFired, Whisper
 from protocol.scene import PARTY
@@ -21,6 +21,8 @@ from protocol.triggers import PLACEHOLDER, Action, CommandAction, CustomAction, 
 
 _MOST_LISTED = 100
 """How many tokens are kept for a trigger that always fires."""
+_NEW_IDS: dict[type[SceneCommand], str] = {AddCreature: "tokens", Duplicate: "ids"}
+"""For each command that names its new things itself, the field of its result that lists them."""
 _SENTENCE_START = re.compile(r"(?:^|[.!?]\s|\n)\s*$")
 
 
@@ -111,9 +113,9 @@ class Firing:
         """Its notice comes before all that it causes, and so was told before it had placed anyone."""
         told, requests = self._fired, self._log.requests
         self._ctx.notices[place] = whole = told.model_copy(update={how: [*ids] for how, ids in self._placed.items()})
-        requests[requested:] = [
-            each._replace(fired=whole) if each.fired is told else each for each in requests[requested:]
-        ]
+        for number, (action, occurrence, fired) in enumerate(requests[requested:], requested):
+            cause = occurrence._replace(notice=whole) if occurrence.notice is told else occurrence
+            requests[number] = WebhookRequest(action, cause, whole if fired is told else fired)
 
     def _do(self, action: Action) -> None:
         match action:
@@ -140,7 +142,7 @@ class Firing:
         scene = self._scene
         before = {id: scene.tokens.get(id) for id in _tokens_placed_by(command)}
         result = run_for_trigger(self._ctx, command)
-        for id in result["tokens"] if isinstance(command, AddCreature) else before:
+        for id in result[_NEW_IDS[type(command)]] if type(command) in _NEW_IDS else before:
             if scene.is_in_play(id):
                 if not (was := before.get(id)) or was.staged:
                     self._placed["brought"][id] = None
@@ -186,8 +188,7 @@ class Firing:
                 versions[fill(action.text, occurrence, scene, PlayerKnowledge(scene, [reader]), kin)].append(reader)
             for text, ids in versions.items():
                 whisper = Whisper(text=text, token=lead, readers=ids)
-                # One that has just left the scene may have had a player, who still gets it.
-                unplayed = [id for id in ids if id in scene.tokens and id not in reached]
+                unplayed = [id for id in ids if id not in reached and not _may_have_just_left(scene, id)]
                 self._ctx.tell(whisper.model_copy(update={"unplayed": unplayed}) if unplayed else whisper)
 
     def _named_readers(self, action: WhisperAction) -> list[tuple[str, list[str]]]:
@@ -205,6 +206,11 @@ class Firing:
         if to == "gm" or lead is None or (to == "subject" and lead not in scene.tokens):
             return []
         return [(lead, self._members if to == "group" and self._members else [lead])]
+
+
+def _may_have_just_left(scene: Scene, id: str) -> bool:
+    """The player of a token that this very command took out of play still gets a whisper."""
+    return id not in scene.tokens or (scene.tokens[id].staged and id in scene.holders)
 
 
 def _tokens_placed_by(command: SceneCommand) -> list[str]:

@@ -242,3 +242,29 @@ def test_a_teleport_ends_a_march_and_is_told_before_what_is_seen_there():
     assert [each["feet"] for each in told(result, "party-marched")] == [45]
     said = [line for line in lines(result) if line.startswith(("Mira sees", "Trigger"))]
     assert said == ["Mira sees Nib.", 'Trigger "Rune" fires for Mira. It moves Mira.', "Mira sees Snikt."]
+
+
+def test_that_is_also_the_player_of_a_token_which_the_trigger_has_just_staged():
+    stage = {"type": "put", "tokens": [{"id": "borin", "staged": True}]}
+    game = hall_game(trigger(ENTER, stage, whisper("Brr.", tokens=["mira", "borin"])))
+    game.hold("bo", ["borin"])
+    game.follow("bo")
+    result = walk(game, "mira", 60)
+    assert [each["text"] for each in told(result, "whisper", seat="bo")] == ["Brr."]
+    assert lines(result)[-1] == "To Mira and Borin: Brr."
+
+
+def test_a_copy_that_a_trigger_makes_is_among_those_that_it_brought():
+    game = hall_game(trigger(ENTER, {"type": "duplicate", "ids": ["borin"]}))
+    before = set(game.scene.tokens)
+    [fired] = told(walk(game, "mira", 60), "trigger-fired")
+    [copy] = game.scene.tokens.keys() - before
+    assert fired["brought"] == [copy]
+
+
+def test_a_chained_triggers_post_says_whom_the_first_one_moved():
+    jump = {"type": "move", "token": "{observer}", "path": [[110, 150]], "teleport": True}
+    chained = trigger({"event": "trigger-fired", "subject": "first"}, {"type": "webhook", "to": "log"}, id="second")
+    game = hall_game(trigger(ENTER, jump, id="first"), chained, webhooks={"log": {"gm": True}})
+    [post] = walk(game, "mira", 60).webhooks
+    assert [each.get("moved") for each in post.events if each.get("trigger") == "first"] == [["mira"]]
