@@ -20,6 +20,8 @@ class SceneEntry(Model):
         list[Id], doc("For those who see everything: the scenes to which its stairs and triggers lead.")
     ] = []
     preparing: Annotated[bool, doc("For those who see everything: players do not have it yet.")] = False
+    played: Annotated[bool, doc("For those who see everything: a seat holds a token in play there.")] = False
+    approval: Annotated[bool, doc("For those who see everything.")] = False
     mapless: Annotated[bool, doc("For those who see everything.")] = False
     called_away: Annotated[
         list[Id], doc("For those who see everything: the heroes that `add-party` can put back where they stood.")

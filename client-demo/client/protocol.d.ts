@@ -3633,6 +3633,10 @@ export interface SceneEntry {
   leads_to?: string[];
   /** For those who see everything: players do not have it yet. @default false */
   preparing?: boolean;
+  /** For those who see everything: a seat holds a token in play there. @default false */
+  played?: boolean;
+  /** For those who see everything. @default false */
+  approval?: boolean;
   /** For those who see everything. @default false */
   mapless?: boolean;
   /** For those who see everything: the heroes that `add-party` can put back where they stood. */

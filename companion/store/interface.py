@@ -78,6 +78,7 @@ class SceneSummary:
     journals: Mapping[str, int] = field(default_factory=dict)
     """The seats that have a log here. Of one seat's scenes, that where it was last told anything has the most."""
     preparing: bool = False
+    approval: bool = False
     mapless: bool = False
     running: bool = False
     """Its clock is switched on."""

@@ -36,6 +36,7 @@ def summarize(scene: Scene, rows: Iterable[bytes], earlier: SceneSummary | None 
         called_away=tuple(sorted(scene.called_away)),
         journals={seat: earlier.journals.get(seat, 0) for seat in sorted(scene.logged) if seat != GM_READER},
         preparing=scene.header.preparing,
+        approval=scene.header.approval,
         mapless=scene.header.mapless,
         running=bool(scene.running.value),
     )

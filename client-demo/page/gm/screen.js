@@ -3,7 +3,6 @@
 import { redraw } from "../store.js";
 import { h } from "../ui/dom.js";
 import { showingErrors } from "../ui/errors.js";
-import { watchApproval } from "./approval-lapse.js";
 import { showHelp } from "./dialogs/help.js";
 import { importFiles } from "./dialogs/import.js";
 import { MapArea } from "./map-area.js";
@@ -30,7 +29,6 @@ export function open(client) {
     showingErrors({ x: innerWidth / 2, y: 64 }, action);
     redraw();
   });
-  watchApproval(gm);
   acceptDrops(gm);
   acceptPastes(gm);
   const mapless = new MaplessScreen(gm);

@@ -20,7 +20,7 @@ def _entry(scene: HostedScene, sees_all: bool) -> Json:
     if not sees_all:
         return {"id": scene.id, "name": summary.label or summary.name}
     more = {"leads_to": list(summary.leads_to), "preparing": summary.preparing, "mapless": summary.mapless}
-    more["called_away"] = list(summary.called_away)
+    more |= {"called_away": list(summary.called_away), "approval": summary.approval, "played": bool(summary.playing)}
     return {"id": scene.id, "name": summary.name} | {name: value for name, value in more.items() if value}
 
 
