@@ -28,6 +28,12 @@ def pytest_collection():
         gc.enable()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests of sockets and pages spend some of their time waiting."""
+    return (yield) + 1
+
+
 def pytest_collection_modifyitems(items):
     """Slow folders go first, so that no process is left with a long file. Each stays whole, and starts one browser."""
     ranks = {folder: rank for rank, folder in enumerate(SLOW_FOLDERS)}
