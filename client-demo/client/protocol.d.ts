@@ -61,6 +61,7 @@ export interface Commands {
   "check": Check;
   "generate": Generate;
   "march": March;
+  "close-up": CloseUp;
   "sneak": Sneak;
   "give-sneak": GiveSneak;
   "take-cover": TakeCover;
@@ -163,6 +164,7 @@ export interface Results {
   "check": Checked;
   "generate": Generated;
   "march": Marched;
+  "close-up": ClosedUp;
   "sneak": Sneaked;
   "give-sneak": SneakGiven;
   "take-cover": Record<string, never>;
@@ -258,6 +260,8 @@ export interface AddCreature {
   hide?: number | boolean | null;
   /** @default false */
   staged?: boolean;
+  /** @default false */
+  bystander?: boolean;
 }
 
 /** Bring in the campaign's heroes, each with its players. Those who are here already stay as they are. */
@@ -592,6 +596,7 @@ export type Change =
   | NestedCheck
   | NestedGenerate
   | NestedMarch
+  | NestedCloseUp
   | NestedSneak
   | NestedGiveSneak
   | NestedTakeCover
@@ -741,6 +746,28 @@ export interface ClockFailed {
   reason: string;
 }
 
+/** The first token stands still, and the others walk into a close file behind it. All halt together. */
+export interface CloseUp {
+  type: "close-up";
+  /** Echoed in the result. */
+  id?: number | string | null;
+  /** Unique. Sent again, it gets its first result and does nothing. */
+  request?: string | null;
+  /** Milliseconds after this connection's `hello`. A change that comes later is refused as `expired`. */
+  deadline?: number | null;
+  scene: string;
+  /** In order. The first leads. */
+  tokens: string[];
+}
+
+/** How closing up went. */
+export interface ClosedUp {
+  /** Some stopped short of their places. */
+  halted: boolean;
+  /** Those with no way to the leader. They stay where they are. */
+  shut_out: string[];
+}
+
 /** Who is surprised. A player gets its own tokens, without the reason. */
 export interface CombatStarted {
   type: "combat-started";
@@ -777,6 +804,7 @@ export type CommandAction =
   | NestedCheck
   | NestedGenerate
   | NestedMarch
+  | NestedCloseUp
   | NestedSneak
   | NestedGiveSneak
   | NestedTakeCover
@@ -2472,6 +2500,8 @@ export interface NestedAddCreature {
   hide?: number | boolean | null;
   /** @default false */
   staged?: boolean;
+  /** @default false */
+  bystander?: boolean;
 }
 
 /** Bring in the campaign's heroes, each with its players. Those who are here already stay as they are. */
@@ -2574,6 +2604,13 @@ export interface NestedClearOverride {
   /** Its members, now and later. With neither this nor `observer`: everyone. */
   group?: string | null;
   subject: string;
+}
+
+/** The first token stands still, and the others walk into a close file behind it. All halt together. */
+export interface NestedCloseUp {
+  type: "close-up";
+  /** In order. The first leads. */
+  tokens: string[];
 }
 
 /** Cap a level by the GM's word, until `reveal` or `clear-override`. It never raises one. */

@@ -21,7 +21,7 @@ def add_creature(ctx: CommandContext, command: AddCreature) -> Json:
     scene = ctx.scene
     recruit = ctx.roster.find(command.name, command.source, scene.header.ruleset)
     fields = {"group": command.group or (PARTY if recruit.character else FOES), "staged": command.staged}
-    fields |= {"hide": command.hide}
+    fields |= {"hide": command.hide, "bystander": command.bystander}
     if recruit.character:
         if command.count > 1 or recruit.character in scene.heroes():
             raise Refusal("conflict", f"{recruit.figures.name} is a hero, and can stand in a scene only once.")

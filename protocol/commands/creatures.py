@@ -24,6 +24,7 @@ class AddCreature(SceneCommand):
     label: Annotated[Name | None, doc("What players who see one are told.")] = None
     hide: Annotated[Total | StrictBool | None, doc("Each starts hidden: with this total, or if true a roll.")] = None
     staged: bool = False
+    bystander: bool = False
 
 
 class AddParty(SceneCommand):

@@ -231,11 +231,28 @@ def test_the_creature_tool_places_kind_after_kind_and_tells_only_chosen_names(gm
     expect(phone.log).to_contain_text("two wolves")
     assert [frame for frame in phone.frames if "bugbear" in frame.lower()] == []
 
+    sides = gm_page.page.get_by_role("group", name="Side")
+    gm_page.press("Hero", sides)
+    keyboard.type("2 scout")
+    expect(gm_page.advice).to_have_text("Click to place 2 × Scout, to join the party")
+    gm_page.click(12.5, 12.5)
+    assert [scout["group"] for scout in placed("Scout")] == ["party", "party"]
+    keyboard.type("commoner")
+    expect(gm_page.advice).to_have_text("Click to place Commoner, to join the party")
+    expect(sides.get_by_role("button", pressed=True)).to_have_text("Hero")
+    gm_page.press("Bystander", sides)
+    gm_page.click(12.5, 47.5)
+    assert [(each["group"], each["bystander"]) for each in placed("Commoner")] == [("bystanders", True)]
+    assert {wolf["group"] for wolf in placed("Wolf")} == {"foes"}
+
     keyboard.type("ogre")  # The 2 was for the wolves alone.
     gm_page.page.get_by_label("Staged").check()
     gm_page.fill("Group", "giants", region(gm_page, "Bestiary"))
     gm_page.click(101, 44)
     (ogre,) = placed("Ogre")
+    expect(gm_page.advice).to_have_text("Click to place Ogre, to join the group “giants”")
+    expect(sides.get_by_role("button", pressed=True)).to_have_count(0)
+    assert not ogre.get("bystander")
     assert (ogre["at"], ogre["size"], ogre["staged"], ogre["group"]) == ([100, 45], 10, True, "giants")
     gm_page.settle()
     keyboard.press("Control+z")
@@ -330,7 +347,7 @@ def test_a_pasted_stat_block_replaces_or_adds_and_an_unknown_name_is_explained(g
     expect(gm_page.page.get_by_label("Find a creature")).to_be_focused()
     gm_page.page.keyboard.type("5 gobiln")
     gm_page.press("Did you mean Goblin?")
-    expect(gm_page.advice).to_have_text("Click to place 5 × Goblin")
+    expect(gm_page.advice).to_have_text("Click to place 5 × Goblin, to join the foes")
     gm_page.page.get_by_label("Find a creature").fill("zzyx")
     gm_page.click(22.5, 42.5)
     expect(gm_page.dialog).to_contain_text("Neither the roster nor the bestiary has “zzyx”")

@@ -2,12 +2,13 @@
 
 import { Grid } from "../../map/grid.js";
 import { keep } from "../../store.js";
-import { hint } from "../../ui/controls.js";
+import { hint, segments } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { fields, merge, text, toggle } from "../../ui/fields.js";
 import { readNumber } from "../../ui/numbers.js";
 import { waitBriefly } from "../../ui/waiting.js";
 import { labelFrom, newCreature } from "../dialogs/creature.js";
+import { CREATURES, presetOf } from "../presets.js";
 import { COUNT_FIRST } from "../roster/names.js";
 import { characterName, placingWarning } from "../roster/party.js";
 import { CreatureSearch } from "../roster/search.js";
@@ -32,13 +33,21 @@ export class CreatureTool extends PointTool {
   /** A number that was typed before a name goes with that name, so "ogre" after "5 gob" is one ogre. */
   #isCountInName = false;
 
+  /** The side that the next creature joins. The switch and the Group field are two ways to set its group. */
+  get #side() {
+    const group = this.#search.chosen?.hero ? CREATURES.Hero.group : this.#own.options.group || CREATURES.Foe.group;
+    return Object.values(CREATURES).find((side) => side.group === group) ?? { group };
+  }
+
   update() {
     const { chosen, name } = this.#search;
     const hero = chosen?.hero ? this.gm.heroes.filter((each) => characterName(each) === chosen.name) : [];
     const several = !hero.length && Number(this.#own.count) > 1 ? `${this.#own.count} × ` : "";
     const blank = name ? `Click to make a new creature called ${name}` : "Type a name, or click to make a new creature";
-    const advice = [chosen ? `Click to place ${several}${chosen.name}` : blank, placingWarning(this.gm, hero)];
-    this.hint = advice.filter(Boolean).join(" · ");
+    const { group } = this.#side;
+    const side = presetOf(CREATURES, this.#side) ? `the ${group}` : `the group “${group}”`;
+    const action = chosen ? `Click to place ${several}${chosen.name}` : blank;
+    this.hint = [`${action}, to join ${side}`, placingWarning(this.gm, hero)].filter(Boolean).join(" · ");
   }
 
   cancel() {
@@ -78,8 +87,28 @@ export class CreatureTool extends PointTool {
       ".creature-bar.row",
       null,
       box,
-      chosen ? !chosen.hero && h("label.row", null, "Count", count) : super.bar(),
+      !chosen?.hero && this.#sideSwitch(),
+      chosen && !chosen.hero && h("label.row", null, "Count", count),
     );
+  }
+
+  #sideSwitch() {
+    /** @param {string} name */
+    const choose = (name) => {
+      this.#own.options = { ...this.#own.options, group: CREATURES[name].group };
+      this.#readyForName();
+    };
+    return segments(
+      "Side",
+      Object.keys(CREATURES).map((name) => [name, name]),
+      presetOf(CREATURES, this.#side) ?? "",
+      choose,
+    );
+  }
+
+  /** Only for the mouse: on a phone it would raise the keyboard. */
+  #readyForName() {
+    if (!this.gm.board.cursor && !matchMedia("(pointer: coarse)").matches) this.#search.focus();
   }
 
   /** The page's shortcuts are off while a box has the cursor, which here is nearly always. @param {KeyboardEvent} event */
@@ -135,22 +164,21 @@ export class CreatureTool extends PointTool {
   /** @param {Point} point @param {Keys} keys */
   async tap(point, keys) {
     const { gm } = this;
-    // Before the answer comes, so that the next name can be typed at once. On a phone it would raise the keyboard.
-    const byMouse = !gm.board.cursor && !matchMedia("(pointer: coarse)").matches;
-    if (byMouse) this.#search.focus();
+    // Before the answer comes, so that the next name can be typed at once.
+    this.#readyForName();
     const typedCount = this.#own.count;
     const entry = await waitBriefly(this.#search.settled());
     const at = this.snap(point, keys);
     if (!entry) {
       const name = this.#search.name || undefined;
       const unknown = `Neither the roster nor the bestiary has “${name}”. Paste its stat block, or add it with default stats.`;
-      return newCreature(gm, at, { ...this.choices[this.preset], name }, undefined, name && unknown);
+      return newCreature(gm, at, { ...this.#side, name }, undefined, name && unknown);
     }
     const count = entry.hero ? 1 : readNumber(typedCount || "1");
     if (!Number.isInteger(count) || count < 1 || count > MOST_AT_ONCE)
       throw new Error(`The count must be a whole number from 1 to ${MOST_AT_ONCE}.`);
-    const { group, hide, staged } = this.#own.options;
-    const whose = !entry.hero && { group, label: this.#label(entry) };
+    const { hide, staged } = this.#own.options;
+    const whose = !entry.hero && { ...this.#side, label: this.#label(entry) };
     await gm.send("add-creature", {
       name: entry.name,
       source: entry.source,
