@@ -28,6 +28,8 @@ class Character(Model):
     hero: bool = True
     resting: bool = False
     seats: tuple[Id, ...] = ()
+    order: int | None = None
+    """Its place in the marching order, with which it comes to a new scene."""
 
     @property
     def name(self) -> str:
@@ -100,7 +102,7 @@ class Roster:
 
     @staticmethod
     def _recruit(id: str, character: Character, ruleset: str) -> Recruit:
-        return Recruit(character.under(ruleset), id if character.hero else None, character.seats)
+        return Recruit(character.under(ruleset), id if character.hero else None, character.seats, character.order)
 
 
 def _folded(name: str) -> str:

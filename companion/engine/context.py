@@ -106,6 +106,7 @@ class Recruit(NamedTuple):
     character: str | None = None
     """If it is a hero."""
     seats: tuple[str, ...] = ()
+    order: int | None = None
 
 
 class Recruiter(Protocol):

@@ -56,7 +56,7 @@ def _bring(ctx: CommandContext, party: Sequence[Recruit], at: Point | None, fiel
     for recruit in party:
         character, stem = str(recruit.character), slug(recruit.figures.name)
         stems.add(id := next(id for n in itertools.count(1) if (id := f"{stem}-{n}" if n > 1 else stem) not in stems))
-        token = Token(id=id, at=(0, 0), group=PARTY, character=character)
+        token = Token(id=id, at=(0, 0), group=PARTY, character=character, order=recruit.order)
         traveller = Traveller(figures.with_figures(token, recruit.figures), character, None, None, None)
         if away := scene.called_away.get(character):
             traveller = replace(traveller, identity=away.traveller.identity)

@@ -13,13 +13,13 @@ from protocol.figures import Figures
 
 
 def edited_in(scene: Scene, changes: NetChanges) -> frozenset[str]:
-    """The heroes that were here already, and whose figures or seats have changed."""
+    """The heroes that were here already, and whose figures, seats or places in the marching order have changed."""
     tokens, holders, edited = changes.of(scene.tokens), changes.of(scene.holders), set()
     for id in tokens.keys() | holders.keys():
         before, after = tokens.get(id) or (scene.tokens.get(id),) * 2
         if not (before and after and after.character and before.character == after.character):
             continue
-        if id in holders or figures.figures_of(before) != figures.figures_of(after):
+        if id in holders or before.order != after.order or figures.figures_of(before) != figures.figures_of(after):
             edited.add(after.character)
     return frozenset(edited)
 

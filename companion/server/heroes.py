@@ -85,12 +85,20 @@ def _take_from(work: _Work, scene: str, hero: str, *, resting: bool = False) -> 
     game, old = work.game(scene), work.campaign.characters.get(hero)
     token = work.campaign.scenes[scene].summary.heroes[hero]
     figures, seats = game.figures(token), game.scene.holders.get(token, ())
+    if (order := game.scene.tokens[token].order) is None and old:
+        order = old.order
     if not (old and old.hero):
         seats = work.campaign.seats.with_party_watchers(seats)
-    if old and old.hero and old.seats == seats and old.under(game.ruleset).plain() == figures.plain():
+    if (
+        old
+        and old.hero
+        and (old.seats, old.order) == (seats, order)
+        and old.under(game.ruleset).plain() == figures.plain()
+    ):
         return False
     resting = old.resting if old else resting
-    work.save_character(hero, Character(figures=figures, ruleset=game.ruleset, seats=seats, resting=resting))
+    new = Character(figures=figures, ruleset=game.ruleset, seats=seats, resting=resting, order=order)
+    work.save_character(hero, new)
     return True
 
 

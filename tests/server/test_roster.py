@@ -149,6 +149,25 @@ def test_starting_play_calls_the_party_away_and_it_can_go_back_as_it_stood(table
     assert "light" not in tokens(gm, "crypt")["mira"]
 
 
+def test_the_marching_order_comes_to_the_next_scene(table):
+    gm, _, _ = table
+
+    def order_in_a_new_scene(id):
+        gm.ask("create-scene", document=room(id, preparing=True))
+        gm.ask("add-party", scene=id, at=[12.5, 12.5])
+        return {name: token.get("order") for name, token in tokens(gm, id).items()}
+
+    gm.ask("put", scene="crypt", tokens=[{"id": "vex", "name": "Vex", "at": [5, 5], "group": "party", "order": 1}])
+    gm.ask("put-character", scene="crypt", token="vex")
+    gm.ask("put", scene="crypt", tokens=[{"id": "mira", "order": 0}, {"id": "bram", "order": 2}])
+    gm.ask("put", scene="tower", tokens=[{"id": "mira", "speed": 35}])  # She has no place there.
+    assert order_in_a_new_scene("cave") == {"mira": 0, "vex": 1, "bram": 2}
+    gm.ask("put", scene="crypt", tokens=[{"id": "vex", "order": 2}, {"id": "bram", "order": 1}])
+    assert order_in_a_new_scene("mine") == {"mira": 0, "bram": 1, "vex": 2}
+    gm.ask("undo", scene="crypt")
+    assert order_in_a_new_scene("well") == {"mira": 0, "vex": 1, "bram": 2}
+
+
 def test_a_reset_sets_heroes_out_as_prepared_even_if_they_have_left(table):
     gm, ann, _ = table
     prepared = tokens(gm, "tower")
