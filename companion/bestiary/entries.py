@@ -51,7 +51,7 @@ def entry(pattern: Pattern, source: str, ruleset: str) -> Entry:
         "other_systems": {name: _brief(name, each) for name, each in others.items()},
     }
     played = [f"keen-{sense}" for sense in keen] if fitting in _WEIGH_KEEN_SENSES else stats.get("traits", ())
-    told = (*_origin(source, fitting), *notes.of_traits(pattern, played))
+    told = (*_origin(source, fitting, ruleset), *notes.of_traits(pattern, played))
     return Entry(pattern.name, source, EDITIONS.get(source, "Races and classes"), Figures.model_validate(fields), told)
 
 
@@ -86,11 +86,12 @@ def _brief(system: str, stats: Json) -> Json:
     return brief or dict([next(iter(stats.items()))])
 
 
-def _origin(source: str, fitting: str | None) -> list[str]:
+def _origin(source: str, fitting: str | None, ruleset: str) -> list[str]:
     if fitting is None:
         return ["It has no stats for these rules, and takes their defaults."]
     if source not in EDITIONS:
         return ["Its stats are derived from typical scores for its race and class. Any infravision is darkvision."]
     if fitting in CONVERSIONS or fitting == "perception-dc":
-        return [f"Its stats for {registry.find(fitting).title} are derived from its fifth-edition figures."]
+        title = registry.find(ruleset).title
+        return [f"Its stats are derived from fifth edition for the rules in use, called “{title}”."]
     return []

@@ -52,6 +52,11 @@ def test_a_name_is_listed_once_from_the_edition_that_suits():
     assert bestiary.find("goblin boss", "dnd5e-2014").source == "srd-5.2"
 
 
+def test_a_note_says_that_the_title_is_that_of_the_rules():
+    note = "Its stats are derived from fifth edition for the rules in use, called “Perception DC (Splat)”."
+    assert note in bestiary.find("goblin", "perception-dc").notes
+
+
 @pytest.mark.parametrize("ruleset", SYSTEMS)
 def test_every_creature_has_valid_stats_and_keeps_some_under_other_rules(ruleset):
     entries = bestiary.search("", ruleset, 1000) + bestiary.search("2024", ruleset, 1000)
