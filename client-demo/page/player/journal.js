@@ -53,11 +53,12 @@ export class Journal {
     saved.set(this.#savedAs, JSON.stringify(this.putAway));
   }
 
-  /** The newest line, unless all that it tells of are finds that the seat no longer has. */
+  /** The newest line, unless it is of another scene, or all that it tells of are finds that the seat no longer has. */
   get headline() {
     const [newest] = this.lines;
-    const scene = newest && this.player.client.scenes.get(newest.scene)?.snapshot;
-    return scene && newest.events.every((event) => isGone(scene, event)) ? undefined : newest;
+    const { live } = this.player;
+    if (!live || newest?.scene !== live.id) return undefined;
+    return newest.events.every((event) => isGone(live.snapshot, event)) ? undefined : newest;
   }
 
   /** The newest update's events, if it is of the scene on show and nobody has moved since, but for finds that have left. */

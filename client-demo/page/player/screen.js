@@ -201,11 +201,12 @@ function nearbyList({ scene, token, board }) {
 /** @param {PlayerState} player */
 function logView({ journal, plays, scene }) {
   const { headline } = journal;
-  const lines = journal.lines.map(({ key, type, text }) =>
+  const lines = journal.lines.map(({ key, type, text, scene: where }) =>
     h(
       key === headline?.key ? "p.line.headline" : "p.line",
       { key, class: type === "whisper" && "whisper" },
       type === "whisper" && icon("speech"),
+      where !== scene.id && h("small", null, "Elsewhere: "),
       text,
     ),
   );
