@@ -84,6 +84,8 @@ def test_heroes_of_two_games_leave_the_rules_to_the_gm_who_is_told_so(gm, gm_pag
 def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join, roster, stored):
     phone = join("mira")
     gm.ask("create-scene", document=ambush("vault") | {"name": "The vault", "preparing": True, "tokens": []})
+    gm.ask("whisper", scene=scene, tokens=["mira"], text="A draught.")
+    expect(phone.log.locator(".headline")).to_have_text("A draught.")
     gm_page.press("Campaign")
     gm_page.press("Save to the roster")
     expect(gm_page.dialog).to_contain_text("Held by seat-mira")
@@ -94,10 +96,13 @@ def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join,
     gm_page.press("The hall")
     gm_page.press("The vault")
     gm_page.press("Place the party", region(gm_page, "Absent heroes"))
+    expect(gm_page.advice).to_contain_text("Lights and Hides stay behind; only stairs carry them")
     gm_page.click(22.5, 42.5)
-    expect(region(gm_page, "Preparing")).to_contain_text("Starting play calls Bram and Mira away from The hall")
+    expect(region(gm_page, "Preparing")).to_contain_text("calls Bram and Mira away from The hall. Lights and Hides")
     gm_page.press("Start play")
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("The vault")
+    expect(phone.log).to_contain_text("Elsewhere: A draught.")
+    expect(phone.log.locator(".headline")).to_have_count(0)
 
     gm_page.press("The vault")
     gm_page.press("The hall")
@@ -111,12 +116,19 @@ def test_a_saved_party_goes_to_the_next_scene_and_back(gm, scene, gm_page, join,
 
 def test_placing_the_party_asks_before_it_leaves_out_a_players_character(gm, scene, gm_page):
     gm.ask("create-seat", name="Sam", role="player", scene=scene, tokens=["mira"])
-    gm.ask("put-character", figures={"name": "Ansa"}, hero=True)
-    elm = gm.ask("put-character", figures={"name": "Elm"}, hero=True, resting=True)["character"]
-    gm.ask("create-seat", name="Kim", role="player", characters=[elm])
     gm.ask("create-scene", document=ambush("vault") | {"name": "The vault", "preparing": True, "tokens": []})
     gm_page.press("The hall")
     gm_page.press("The vault")
+    expect(region(gm_page, "Absent heroes")).to_contain_text("The party is in The hall.")  # The roster is empty.
+    expect(gm_page.advice).to_contain_text("Place the party")
+    gm_page.press("Place the party", region(gm_page, "Absent heroes"))
+    expect(gm_page.dialog).to_contain_text("Bring the party here?")
+    gm_page.press("Cancel", gm_page.dialog)
+
+    elm = gm.ask("put-character", figures={"name": "Elm"}, hero=True, resting=True)["character"]
+    gm.ask("create-seat", name="Kim", role="player", characters=[elm])
+    gm.ask("put-character", figures={"name": "Ansa"}, hero=True)
+    expect(region(gm_page, "Absent heroes")).to_contain_text("Ansa is not here.")
     gm_page.press("Place the party", region(gm_page, "Absent heroes"))
     expect(gm_page.dialog).to_contain_text("Bram and Mira (played by Sam), in The hall, are not on the roster.")
     expect(gm_page.dialog).to_contain_text("Elm (played by Kim) is resting.")

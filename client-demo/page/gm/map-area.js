@@ -12,6 +12,7 @@ import { deleteScene, newScene, otherScenes, sceneSettings } from "./dialogs/sce
 import { HidingMapOverlay } from "./hiding-map.js";
 import { maplessButton } from "./mapless/open.js";
 import { showRoster } from "./roster/dialog.js";
+import { canPlaceParty } from "./roster/placing.js";
 import { Clock, keepClearOfClock } from "./time/clock.js";
 import { drawTimeLeft } from "./time/effects.js";
 import { RoundsOverlay } from "./time/rounds.js";
@@ -74,7 +75,7 @@ export class MapArea {
     tool.update?.();
     const bar = tool.bar?.();
     const hasControls = !gm.viewAs && !gm.pickingSpot;
-    const advice = tool.hint || (hasNoTokens(gm) && "Nobody is here yet. Add someone with the Creature tool.");
+    const advice = tool.hint || (hasNoTokens(gm) && nobodyHere(gm));
     return h(
       "main.map-area",
       { class: tool !== this.selectTool && tool !== PAN_ONLY && "aiming" },
@@ -162,6 +163,10 @@ export class MapArea {
 
 /** @param {GmState} gm */
 const hasNoTokens = (gm) => !gm.scene.tokens.length;
+
+/** @param {GmState} gm */
+const nobodyHere = (gm) =>
+  `Nobody is here yet. ${canPlaceParty(gm) ? "Place the party, or add" : "Add"} someone with the Creature tool.`;
 
 /** @param {GmState} gm */
 function cannotOpen(gm) {

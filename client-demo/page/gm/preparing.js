@@ -6,7 +6,7 @@ import { confirmFirst, openDialog, openForm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { labelButton } from "./dialogs/scene-label.js";
-import { callsAway, isHere } from "./roster/party.js";
+import { callsAway, isHere, STAYS_BEHIND } from "./roster/party.js";
 import { clockFace } from "./time/durations.js";
 
 /** @import {GmState} from "./state.js" */
@@ -20,7 +20,7 @@ function startingNote(gm) {
     gm,
     gm.heroes.filter((hero) => isHere(gm, hero)),
   );
-  return effect && ` Starting play ${effect}.`;
+  return effect && ` Starting play ${effect}. ${STAYS_BEHIND}.`;
 }
 
 /** @param {GmState} gm */

@@ -2,12 +2,13 @@
 
 import { saved } from "../../saved.js";
 import { redraw } from "../../store.js";
+import { listed } from "../../things.js";
 import { iconButton } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { approvalLapse } from "../approval-lapse.js";
 import { absentHeroes, calledAway, isHere, namesOf, playingElsewhere, putBackButton } from "./party.js";
-import { placePartyButton } from "./placing.js";
+import { isPartyHere, placePartyButton, scenesWithUnsaved } from "./placing.js";
 import { rulesMismatch, switchRulesButton } from "./rules.js";
 
 /** @import {Child} from "../../ui/dom.js" */
@@ -36,7 +37,10 @@ export function approvalOffer(gm) {
 function partyNews(gm) {
   const away = calledAway(gm);
   const heroes = away.length || gm.heroes.some((hero) => isHere(gm, hero)) ? away : absentHeroes(gm);
-  if (!heroes.length) return "";
+  if (!heroes.length) {
+    const scenes = gm.live && !isPartyHere(gm) ? scenesWithUnsaved(gm) : [];
+    return scenes.length ? `The party is in ${listed(scenes.map((id) => gm.sceneName(id)))}.` : "";
+  }
   const they = `${namesOf(heroes)} ${heroes.length > 1 ? "are" : "is"}`;
   const elsewhere = heroes.every((hero) => playingElsewhere(gm, [hero])) && playingElsewhere(gm, heroes);
   if (!elsewhere) return `${they} not here.`;

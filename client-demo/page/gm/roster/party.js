@@ -59,10 +59,13 @@ export function callsAway(gm, heroes) {
   return leaving.length ? `calls ${namesOf(leaving)} away from ${playingElsewhere(gm, leaving)}` : "";
 }
 
+export const STAYS_BEHIND = "Lights and Hides stay behind; only stairs carry them";
+
 /** The warning before heroes are placed in the scene on show. @param {GmState} gm @param {CharacterEntry[]} heroes */
 export function placingWarning(gm, heroes) {
-  const effect = !gm.scene.preparing && callsAway(gm, heroes);
-  return effect ? `This ${effect}` : "";
+  const effect = callsAway(gm, heroes);
+  if (!effect) return "";
+  return gm.scene.preparing ? STAYS_BEHIND : `This ${effect}. ${STAYS_BEHIND}`;
 }
 
 /** @param {GmState} gm @param {CharacterEntry[]} heroes @param {Json} [fields] */

@@ -4,15 +4,37 @@ import { creatureTitle, listed } from "../../things.js";
 import { button, callout, hint } from "../../ui/controls.js";
 import { closeDialogs, openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { absentHeroes, characterName, isHere, placeHeroes, saveAsHeroes } from "./party.js";
+import { absentHeroes, characterName, isHere, placeHeroes, saveAsHeroes, unsavedParty } from "./party.js";
 
 /** @import {Json} from "../../types.js" */
 /** @import {GmState} from "../state.js" */
 
+/** The creatures that players hold in other scenes. @param {GmState} gm */
+const heldElsewhere = (gm) =>
+  gm.seats
+    .flatMap(({ name: player, creatures = [] }) => creatures.map((creature) => ({ ...creature, player })))
+    .filter(({ scene }) => scene !== gm.sceneId);
+
+/** The other scenes where a player holds a creature that is not on the roster. @param {GmState} gm */
+export function scenesWithUnsaved(gm) {
+  const unsaved = heldElsewhere(gm).filter(
+    ({ scene, token }) => !gm.heroes.some(({ tokens }) => tokens[scene] === token),
+  );
+  return [...new Set(unsaved.map(({ scene }) => scene))];
+}
+
+/** @param {GmState} gm */
+export const canPlaceParty = (gm) =>
+  Boolean(gm.live) && (absentHeroes(gm).length > 0 || scenesWithUnsaved(gm).length > 0);
+
+/** Whether any hero is in the scene on show, from the roster or not. @param {GmState} gm */
+export const isPartyHere = (gm) => gm.heroes.some((hero) => isHere(gm, hero)) || unsavedParty(gm).length > 0;
+
 /** @param {GmState} gm @param {Json} [props] */
 export function placePartyButton(gm, props) {
-  const label = gm.heroes.some((hero) => isHere(gm, hero)) ? "Place the rest of the party" : "Place the party";
-  return Boolean(gm.live) && absentHeroes(gm).length > 0 && button("people", label, () => placeParty(gm), props);
+  const isSplit = absentHeroes(gm).length ? gm.heroes.some((hero) => isHere(gm, hero)) : isPartyHere(gm);
+  const label = isSplit ? "Place the rest of the party" : "Place the party";
+  return canPlaceParty(gm) && button("people", label, () => placeParty(gm), props);
 }
 
 /** @param {GmState} gm */
@@ -20,7 +42,8 @@ export async function placeParty(gm) {
   const place = () => placeHeroes(gm, absentHeroes(gm));
   const resting = gm.heroes.filter((hero) => hero.resting && !isHere(gm, hero) && playersOf(gm, hero.id).length);
   const unsaved = await unsavedElsewhere(gm);
-  if (!resting.length && !unsaved.length) return place();
+  const hasOthers = absentHeroes(gm).length > 0;
+  if (!resting.length && !unsaved.length) return hasOthers ? place() : gm.toast("There is nobody to bring here.");
 
   const placeAll = async () => {
     for (const { id } of resting) await gm.callAndRefresh("put-character", { character: id, resting: false });
@@ -29,7 +52,7 @@ export async function placeParty(gm) {
   };
   const remedies = [unsaved.length > 0 && "saves them to the roster", resting.length > 0 && "ends their rest"];
   closeDialogs();
-  openDialog("A player would be left behind", () => [
+  openDialog(hasOthers ? "A player would be left behind" : "Bring the party here?", (close) => [
     unsaved.map(({ scene, names }) =>
       callout(
         "people",
@@ -39,13 +62,13 @@ export async function placeParty(gm) {
     resting.map((hero) => callout("people", `${withPlayers(characterName(hero), playersOf(gm, hero.id))} is resting.`)),
     hint(
       "Only the roster’s heroes who are not resting are placed. " +
-        `Bringing the others too ${remedies.filter(Boolean).join(", or ")}. Their players keep them.`,
+        `Bringing ${hasOthers ? "the others too" : "these"} ${remedies.filter(Boolean).join(", or ")}. Their players keep them.`,
     ),
     h(
       "footer",
       null,
-      button(null, "Leave them out", place, { class: "quiet" }),
-      button(null, "Bring them too", placeAll, { class: "primary" }),
+      button(null, hasOthers ? "Leave them out" : "Cancel", hasOthers ? place : close, { class: "quiet" }),
+      button(null, hasOthers ? "Bring them too" : "Bring them", placeAll, { class: "primary" }),
     ),
   ]);
 }
@@ -58,9 +81,7 @@ const withPlayers = (name, players) => (players.length ? `${name} (played by ${l
 
 /** Each other scene where a player holds a creature that is not on the roster, with all of the party there that are not. @param {GmState} gm */
 function unsavedElsewhere(gm) {
-  const held = gm.seats
-    .flatMap(({ name: player, creatures = [] }) => creatures.map((creature) => ({ ...creature, player })))
-    .filter(({ scene }) => scene !== gm.sceneId);
+  const held = heldElsewhere(gm);
   /** @param {string} scene */
   const unsavedIn = async (scene) => {
     /** @param {string} id */
