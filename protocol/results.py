@@ -28,6 +28,13 @@ class Marched(Model):
     path: Annotated[list[Point], doc("The waypoints that the leader walked, after the start.")] = []
 
 
+class ClosedUp(Model):
+    """How closing up went."""
+
+    halted: Annotated[bool, doc("Some stopped short of their places.")]
+    shut_out: Annotated[list[Id], doc("Those with no way to the leader. They stay where they are.")]
+
+
 class WallCut(Model):
     """A door or a window was placed."""
 
@@ -370,6 +377,7 @@ RESULTS: dict[str, type[Any]] = {
     "who-notices": Answer,
     "move": Moved,
     "march": Marched,
+    "close-up": ClosedUp,
     "cut-wall": WallCut,
     "duplicate": Duplicated,
     "advance": Advanced,

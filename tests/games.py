@@ -184,6 +184,7 @@ class Author:
                 {"type": "set-alert", "tokens": [token], "alert": rng.choice(["calm", "suspicious", "alarmed"])},
                 {"type": "call-in", "group": self.groups[-2] or self.groups[0]} | self.some(0.5, at=self.point()),
                 {"type": "sneak", "tokens": rng.sample(self.ids["tokens"], 3)},
+                {"type": "close-up", "tokens": rng.sample(self.ids["tokens"], 3)},
                 *({"type": "apply-effect", "name": rng.choice(EFFECTS), "seconds": rng.randint(1, 40)} | place,) * 2,
                 {"type": "set-duration", "thing": self.pick(rng.choice(["lights", "zones"])), "seconds": 20},
                 {"type": "decide", "observer": token, "subject": subject, "verdict": rng.choice(VERDICTS)},

@@ -12,7 +12,7 @@ from companion.automation.occurrences import Occurrence
 from companion.engine import CommandContext, Scene, group_of, run_for_trigger, within_a_whisper, work
 from companion.views import PlayerKnowledge
 from protocol.catalog import parse_change
-from protocol.commands import AddCreature, Duplicate, March, Move, Put, SceneCommand
+from protocol.commands import AddCreature, CloseUp, Duplicate, March, Move, Put, SceneCommand
 from protocol.errors import Refusal
 from protocol.notices import Custom, TriggerFailed, TriggerFired, Whisper
 from protocol.scene import PARTY
@@ -217,7 +217,7 @@ def _tokens_placed_by(command: SceneCommand) -> list[str]:
     match command:
         case Move():
             return [command.token]
-        case March():
+        case March() | CloseUp():
             return list(command.tokens)
         case Put():
             return [patch["id"] for patch in command.plain().get("tokens", ())]

@@ -10,6 +10,7 @@ from companion.engine import (
     casting,
     checks,
     clock,
+    closing_up,
     combat,
     copying,
     creatures,
@@ -63,7 +64,7 @@ from protocol.telling import with_lines
 
 T = TypeVar("T")
 
-_ONLY_STEPS = frozenset[type[SceneCommand]]((commands.Move, commands.March, commands.Advance, Batch))
+_ONLY_STEPS = frozenset[type[SceneCommand]]((commands.Move, commands.March, commands.CloseUp, commands.Advance, Batch))
 """Commands that fold the trail themselves before any change but a step. For any other, it is folded first."""
 
 
@@ -352,6 +353,7 @@ _HANDLERS: dict[type[SceneCommand], Callable[[CommandContext, Any], Json]] = {
     commands.Duplicate: copying.duplicate,
     commands.Move: _walk,
     commands.March: _walk,
+    commands.CloseUp: closing_up.close_up,
     commands.AddStairs: stairs.add,
     commands.TakeStairs: stairs.take,
     commands.Sneak: marching.sneak,

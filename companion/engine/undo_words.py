@@ -11,6 +11,7 @@ _MOST_NAMED = 3
 _DEEDS = {
     "a Hide": "hide sneak give-sneak unhide create-diversion take-cover",
     "the march": "march",
+    "closing up": "close-up",
     "a search": "search",
     "an attack": "attack",
     "a noise": "noise",

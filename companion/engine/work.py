@@ -19,6 +19,7 @@ from protocol.commands import (
     Attack,
     Attempt,
     Check,
+    CloseUp,
     Conceal,
     CutWall,
     Duplicate,
@@ -81,6 +82,9 @@ def price(scene: Scene, commands: Iterable[SceneCommand], *, preview: bool = Fal
                 steps = max(count_steps(start, command.path), 1) * (_WINDING if command.route else 1)
                 cost = STEP * steps * len(command.tokens) + _ROUTE * len(command.path) * command.route
                 places[leader] = command.path[-1]
+            case CloseUp():
+                file = [places.get(id) or scene.tokens[id].at for id in command.tokens if id in scene.tokens]
+                cost = sum(STEP * _WINDING * count_steps(at, file[:1]) + _ROUTE for at in file)
             case Advance() | NextRound():
                 cost = STEP * (1 + getattr(command, "seconds", ROUND) * len(scene.sides.guards))
             case AddCreature():
@@ -100,7 +104,7 @@ def price(scene: Scene, commands: Iterable[SceneCommand], *, preview: bool = Fal
                 cost = _flat_price(command)
         if preview:
             crowds = max(tokens // _CROWD, 1)
-            one_token = isinstance(command, Move | March | Advance) or (
+            one_token = isinstance(command, Move | March | CloseUp | Advance) or (
                 isinstance(command, Put) and not _changes_map(command)
             )
             # Any other may touch every pair. One alone is always allowed, as the GM's screen previews such edits.

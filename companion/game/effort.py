@@ -7,7 +7,7 @@ from companion.engine import Scene, count_steps
 from protocol.base import Json
 from protocol.bulk import bulk
 from protocol.catalog import parse_change
-from protocol.commands import Batch, Move, Noise, Put, Redo, Remove, ResetScene, SceneCommand, SetScene, Undo
+from protocol.commands import Batch, CloseUp, Move, Noise, Put, Redo, Remove, ResetScene, SceneCommand, SetScene, Undo
 from protocol.errors import Refusal
 from protocol.queries import ExportScene, HidingMap, Levels, Odds, ViewAs, WhatIf
 from protocol.scene import LISTS, Document
@@ -46,7 +46,7 @@ def is_long(scene: Scene, command: SceneCommand) -> bool:
 
 def _asks_much(scene: Scene, command: SceneCommand) -> bool:
     match command:
-        case Odds() | HidingMap():
+        case Odds() | HidingMap() | CloseUp():
             return True
         case SetScene() if command.model_fields_set <= _CLOCK_CONTROLS:
             return False

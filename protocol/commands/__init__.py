@@ -29,7 +29,7 @@ from protocol.commands.deeds import (
 from protocol.commands.dice import AllowRolls, Check, Generate, QueueRolls
 from protocol.commands.drawing import CutWall, Duplicate, MendWall
 from protocol.commands.mapless import SetSituation
-from protocol.commands.moving import March, Move, Peek, Transfer
+from protocol.commands.moving import CloseUp, March, Move, Peek, Transfer
 from protocol.commands.rulings import ClearOverride, Conceal, Decide, Forget, Reveal, SendWhisper
 from protocol.commands.stairs import AddStairs, TakeStairs
 from protocol.commands.time import (
@@ -60,6 +60,7 @@ __all__ = [
     "CallIn",
     "Check",
     "ClearOverride",
+    "CloseUp",
     "Command",
     "CommandId",
     "Conceal",
@@ -114,7 +115,7 @@ __all__ = [
 CHANGES: tuple[type[SceneCommand], ...] = (
     *(Put, Remove, SetScene, SetDoor, Move, Transfer, Hide, Unhide, Search, Attack, Noise, PointOut, Attempt),
     *(Reveal, Conceal, ClearOverride, Forget, QueueRolls, AllowRolls, StartCombat, NextRound, EndCombat, NewOuting),
-    *(Peek, Check, Generate, March, Sneak, GiveSneak, TakeCover, CreateDiversion),
+    *(Peek, Check, Generate, March, CloseUp, Sneak, GiveSneak, TakeCover, CreateDiversion),
     *(Advance, ApplyEffect, EndEffect, SetDuration),
     *(SetAlert, CallIn, Decide, SendWhisper, TakeStairs, Batch),
     *(CutWall, MendWall, Duplicate, AddCreature, AddParty, ReplaceFigures, SetSituation),

@@ -29,6 +29,13 @@ class March(SceneCommand):
     route: Annotated[bool, doc("Take the shortest way round walls from each waypoint to the next.")] = False
 
 
+class CloseUp(SceneCommand):
+    """The first token stands still, and the others walk into a close file behind it. All halt together."""
+
+    type: Literal["close-up"] = "close-up"
+    tokens: Marchers
+
+
 class Peek(SceneCommand):
     """Lean round a corner, or look through a keyhole. With neither `at` nor `wall`, stop."""
 

@@ -22,7 +22,7 @@ DECISIONS = {
         create-scene delete-scene create-seat list-seats set-seat delete-seat server-info qr-code upload import-file
         store-picture read-stat-block put remove set-scene transfer reveal conceal clear-override forget queue-rolls
         allow-rolls start-combat next-round end-combat new-outing check generate batch undo redo
-        sneak give-sneak advance set-duration set-alert call-in decide whisper reset-scene set-situation
+        sneak give-sneak close-up advance set-duration set-alert call-in decide whisper reset-scene set-situation
         get-campaign set-campaign put-character delete-character find-creatures add-creature add-party replace-figures
         cut-wall mend-wall duplicate share roll-up
         add-stairs foundry-open foundry-sync foundry-act foundry-aim

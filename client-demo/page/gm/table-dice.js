@@ -19,6 +19,7 @@ import { readFaces } from "../ui/numbers.js";
 /** The commands after which somebody may have to roll. */
 const MAY_ROLL = [
   ...["hide", "sneak", "search", "attempt", "create-diversion", "attack", "noise", "start-combat", "next-round"],
+  "close-up",
   ...["move", "march", "peek", "set-door", "put", "apply-effect", "end-effect", "call-in", "set-situation", "batch"],
 ];
 const ASKING = "ask-for-dice";

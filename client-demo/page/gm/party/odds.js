@@ -8,6 +8,8 @@ import { hint } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { plainMessage } from "../../ui/faults.js";
 import { icon } from "../../ui/icons.js";
+import { hasGaps } from "./closing-up.js";
+import { marchingParty } from "./order.js";
 import { drawRisks, labelRisks, percent, stretchesOf, toneOf, verdictOf } from "./risks.js";
 
 /** @import {Chances} from "../../../client/protocol.js" */
@@ -151,15 +153,13 @@ export class OddsOverlay {
     if (!stragglers.length) return null;
     const names = stragglers.map(([id]) => titleOf(this.gm.scene, id));
     const feet = Math.round(stragglers[stragglers.length - 1][1] / 5) * 5;
+    const who = listedUpTo(MOST_NAMES, names);
     return h(
       "small",
       null,
-      h(
-        "strong",
-        null,
-        `${listedUpTo(MOST_NAMES, names)} ${names.length > 1 ? "end up to" : "ends"} ${feet} ft behind`,
-      ),
-      " a close file. The odds count only the steps that they take. March on to bring them through, or drag them closer first.",
+      h("strong", null, `${who} would lag ${names.length > 1 ? "up to " : ""}${feet} ft behind.`),
+      hasGaps(marchingParty(this.gm.scene)) && " To keep them together, first press Close up, under the map.",
+      " The odds count only the steps that they take.",
     );
   }
 

@@ -8,6 +8,7 @@ import { showingErrors } from "../../ui/errors.js";
 import { icon } from "../../ui/icons.js";
 import { editCharacter } from "../roster/editor.js";
 import { lacksStats, missingStats } from "../roster/missing-stats.js";
+import { closeUpButton } from "./closing-up.js";
 import { exposureOf } from "./exposure.js";
 import { canMarch, inOrder, marchingParty } from "./order.js";
 import { activitiesOf, activityChoice, sneakButtons } from "./sneaking.js";
@@ -70,7 +71,7 @@ export class PartyStrip {
         members,
         heroes.length > shown.length && h("li.hint", null, `+${heroes.length - shown.length}`),
       ),
-      h(".sneaking", null, sneakButtons(gm, marchers)),
+      h(".sneaking", null, sneakButtons(gm, marchers), closeUpButton(gm, marchers)),
     );
   }
 
