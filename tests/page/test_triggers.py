@@ -118,6 +118,7 @@ def test_a_spot_starts_somewhere_sensible_and_must_be_on_its_map(gm, scene, visi
     gm_page.fill("Feet from the left", "")
     gm_page.press("Save")
     assert eventually(lambda: stored("triggers"))["trigger"]["do"][0]["at"] == [32.5, 2.5]
+    assert stored("triggers")["trigger"]["fires"] == "always"
 
     gm_page.press("Edit Trigger 1")
     gm_page.choose("Scene", "Dream")
@@ -195,11 +196,30 @@ def test_a_failing_webhook_is_shown(start_server, visit, broken_receiver):
     expect(target).to_contain_text("saying that it gets too many (error 429). 1 message is waiting.Failing")
 
 
-def test_the_editor_says_that_a_cause_with_no_creature_fires_only_once(gm_page):
+def test_how_often_a_new_trigger_fires_follows_its_cause_and_actions_until_it_is_chosen(gm, scene, gm_page, stored):
     gm_page.tab("Triggers")
     gm_page.press("New trigger")
     shown = gm_page.dialog.get_by_label("Fires", exact=True).locator("option:checked")
     expect(shown).to_have_text("Once for each creature")
+    gm_page.choose("Then", "Add creatures from the roster or bestiary")
+    expect(shown).to_have_text("Only once")
+    gm_page.choose("Then", "Teleport a creature to a spot")
+    expect(shown).to_have_text("Every time")
+    gm_page.choose("Zone", "Threshold")
+    gm_page.choose("Fires", "Once for each creature")
+    gm_page.fill("Feet from the left", "20")
+    gm_page.fill("Feet from the top", "10")
+    gm_page.press("Save")
+    expect(gm_page.page.get_by_text("Once for each creature.")).to_be_visible()
+
+    gm_page.press("Edit Trigger 1")
+    expect(shown).to_have_text("Once for each creature")
+    gm_page.fill("Name", "Pad")
+    gm_page.press("Save")
+    eventually(lambda: stored("triggers")["trigger"].get("name") == "Pad")
+    assert stored("triggers")["trigger"].get("fires", "once-per-token") == "once-per-token"
+
+    gm_page.press("New trigger")
     gm_page.dialog.get_by_label("When", exact=True).select_option(label="Combat starts")
     expect(shown).to_have_text("Only once")
 

@@ -43,6 +43,7 @@ import { hasMap, landing, spot } from "./spots.js";
  * @property {(gm: GmState, cause: Cause, values: Json) => Field[]} [fields]
  * @property {(gm: GmState, cause: Cause) => boolean} [needs]
  * @property {(gm: GmState, action: Json) => Promise<unknown>} [check] Throws if what was typed cannot work.
+ * @property {(values: Json) => "once" | "always" | undefined} [fires] How often a new trigger that does this should fire.
  */
 
 /** @type {Kind[]} */ const HIDEABLE = ["object", "secret door", "token"];
@@ -84,6 +85,7 @@ export const ACTION_FORMS = {
   },
   stage: {
     label: "Bring a creature in or out",
+    fires: ({ flag }) => (flag ? undefined : "once"),
     says: ({ flag }) => (flag ? "take $token out of play" : "bring $token into play"),
     shape: { type: "put", tokens: [{ id: "$token", staged: "$flag" }] },
     start: { flag: false },
@@ -91,6 +93,7 @@ export const ACTION_FORMS = {
   },
   reinforce: {
     label: "Call in reinforcements",
+    fires: () => "once",
     says: "call in $group[, heading for $toward]",
     shape: { type: "call-in", group: "$group", toward: "$toward" },
     fields: (gm, cause) => [
@@ -100,6 +103,7 @@ export const ACTION_FORMS = {
   },
   reinforceSpot: {
     label: "Call reinforcements to a spot",
+    fires: () => "once",
     says: "call in $group, heading for $x, $y",
     shape: { type: "call-in", group: "$group", at: ["$x", "$y"] },
     fields: (gm, cause) => [group(gm, cause, "Group to call in", { ...NEEDED, wide: true }), ...spot(gm)],
@@ -136,6 +140,7 @@ export const ACTION_FORMS = {
   },
   teleport: {
     label: "Teleport a creature to a spot",
+    fires: () => "always",
     says: "teleport $token to $x, $y",
     shape: { type: "move", token: "$token", path: [["$x", "$y"]], teleport: true },
     start: { token: "{observer}" },
@@ -189,6 +194,7 @@ export const ACTION_FORMS = {
   },
   add: {
     label: "Add creatures from the roster or bestiary",
+    fires: () => "once",
     says: "add [$count of ]$name[ to $group] at $x, $y",
     shape: { type: "add-creature", name: "$name", count: "$count", group: "$group", at: ["$x", "$y"], hide: "$hide" },
     fields: (gm) => [
@@ -297,6 +303,7 @@ export const ACTION_FORMS = {
   },
   transfer: {
     label: "Send to another scene",
+    fires: () => "always",
     says: ({ to }, gm) => (hasMap(gm, to) ? "send $who to $to at $x, $y" : "send $who to $to"),
     shape: { type: "transfer", tokens: ["$who"], to: "$to", at: ["$x", "$y"], without_stats: "$without_stats" },
     start: { who: "{group}" },
@@ -311,6 +318,7 @@ export const ACTION_FORMS = {
   },
   stairs: {
     label: "Send by the stairs",
+    fires: () => "always",
     says: "send $who by $stairs",
     shape: { type: "take-stairs", tokens: ["$who"], stairs: "$stairs" },
     start: { who: "{group}" },

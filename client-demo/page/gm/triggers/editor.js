@@ -44,6 +44,12 @@ function draftOf(gm, values, trigger) {
   return { cause, steps };
 }
 
+/** How often some actions call for it to fire, if they do. Once wins, or creatures would come again and again. @param {Draft} draft */
+function firesFor({ steps }) {
+  const wanted = steps.map(({ form, offer }) => offer && ACTION_FORMS[form].fires?.(offer.values));
+  return wanted.includes("once") ? "once" : wanted.find(Boolean);
+}
+
 /** The actions to save. Throws if they would give a trigger that cannot work. @param {GmState} gm @param {Draft} draft */
 async function actionsOf(gm, { cause, steps }) {
   if (!steps.length) throw new Error("Add something for it to do.");
@@ -73,6 +79,8 @@ export function editTrigger(gm, trigger, template) {
   const start = trigger ?? template;
   const when = start?.when ?? usualWhen(offeredEvents(gm)[0]);
   const steps = start ? start.do.map(stepOf) : [{ form: "whisper" }];
+  /** A saved trigger never changes unasked. @param {Json} values */
+  const suggested = (values) => (trigger ? undefined : firesFor(draftOf(gm, values)));
   openForm({
     title: trigger ? "Edit trigger" : "New trigger",
     verb: "Save",
@@ -80,7 +88,7 @@ export function editTrigger(gm, trigger, template) {
     values: { name: start?.name, fires: start?.fires, when, steps: { ...steps } },
     fields: (values) => [
       text("name", "Name", { blank: "A cold draught" }),
-      choice("fires", "Fires", HOW_OFTEN, { fallback: usualFires(values.when.event) }),
+      choice("fires", "Fires", HOW_OFTEN, { fallback: suggested(values) ?? usualFires(values.when.event) }),
     ],
     extra(values, edit) {
       const draft = draftOf(gm, values, trigger);
@@ -104,7 +112,7 @@ export function editTrigger(gm, trigger, template) {
       const keys = Object.keys({ ...when, ...draft.cause.values });
       await gm.put("triggers", trigger?.id ?? gm.freshId(values.name ?? "trigger"), {
         name: values.name ?? null,
-        fires: values.fires ?? null,
+        fires: values.fires ?? suggested(values) ?? null,
         when: Object.fromEntries(keys.map((key) => [key, draft.cause.values[key] ?? null])),
         do: actions,
       });
