@@ -24,7 +24,7 @@ export function haltMessage(scene, movers, events, isGm) {
   const wasEarlier = (event) =>
     isDetection(event) && distance(event.observer_at, tokenOf(scene, event.observer)?.at ?? event.observer_at) > STEP;
   const told = describe(events).filter((sentence) =>
-    sentence.events.some((event) => isCause(event) && !wasEarlier(event)),
+    sentence.events.some((event) => isCause(event) && !wasEarlier(event) && !isSettled(scene, event)),
   );
   const reasons = [...told.map(({ text }) => text), ...haltingTriggers(scene, events, "the move")];
   // A player may also have been stopped by a wall in the dark, or by meeting someone.
@@ -37,6 +37,11 @@ export function haltMessage(scene, movers, events, isGm) {
   const who = listed(movers.map((id) => titleOf(scene, id)));
   return [`${who} ${movers.length > 1 ? "stop" : "stops"} short.`, ...why].join(" ");
 }
+
+/** Whether it tells of a held find that no longer waits, as when it has since come into plain view. @param {Scene} scene @param {SceneEvent} event */
+export const isSettled = (scene, event) =>
+  event.type === "detection-held" &&
+  !scene.held?.some(({ observer, subject }) => observer === event.observer && subject === event.subject);
 
 /** Those whom triggers put elsewhere in the scene. @param {SceneEvent[]} events */
 export const movedByTriggers = (events) =>

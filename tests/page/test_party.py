@@ -86,11 +86,21 @@ def test_the_flag_marches_the_party_round_a_corner_in_one_command(gm, scene, gm_
     eventually(lambda: places() == [MIRA, BRAM, WREN])
 
 
-def test_a_hero_is_dragged_alone(gm_page, places):
+def test_a_hero_is_dragged_alone_and_the_others_close_up(gm, scene, gm_page, strip, places):
+    close_up, toast = strip.get_by_role("button", name="Close up"), gm_page.page.locator(".toast")
+    expect(strip.get_by_role("button", name="Party sneaks")).to_be_visible()
+    expect(close_up).to_have_count(0)
     gm_page.page.mouse.move(*gm_page.pixel(*MIRA))
     expect(gm_page.advice).to_contain_text("Drag to walk alone · Drag the Party flag")
     gm_page.drag(MIRA, (42.5, 27.5))
     eventually(lambda: places() == [(42.5, 27.5), BRAM, WREN])
+    close_up.click()
+    expect(toast).to_have_text("The party closes up behind Mira.")
+    assert places() == [(42.5, 27.5), (37.5, 27.5), (32.5, 27.5)]
+    expect(close_up).to_have_count(0)
+    gm.ask("put", scene=scene, tokens=[{"id": "wren", "at": [72.5, 27.5]}])
+    close_up.click()
+    expect(toast).to_contain_text("Wren cannot reach Mira.")
 
 
 def test_the_party_marches_by_keyboard(gm_page, strip, places):
@@ -134,6 +144,20 @@ def test_a_held_find_is_given_as_the_reason_for_a_halt(gm, scene, gm_page, place
     gm.ask("put", scene=scene, objects=[key])
     drag_flag(gm_page, (57.5, 27.5))
     expect(gm_page.page.locator(".toast")).to_contain_text("The party stops short. Mira would find a key")
+
+    # Wren's step finds the goblin in the gloom, and also lights the lamp that leaves it in plain view.
+    gm.ask("remove", scene=scene, ids=["key"])
+    gm.ask("set-scene", scene=scene, ambient="dim")
+    goblin = {"id": "goblin", "name": "Goblin", "at": [7.5, 57.5], "hide": 3, "notice": 10}
+    lamp = {"id": "lamp", "at": [7.5, 52.5], "bright": 10, "dim": 10, "on": False}
+    gm.ask("put", scene=scene, tokens=[goblin], lights=[lamp])
+    light = {"type": "put", "lights": [{"id": "lamp", "on": True}]}
+    gm.ask("put", scene=scene, triggers=[{"id": "flare", "when": {"event": "detection-held"}, "do": [light]}])
+    gm_page.settle()
+    gm_page.drag((32.5, 27.5), (12.5, 52.5))
+    expect(gm_page.page.locator(".toast")).to_have_text(
+        "Wren stops short. Bram, Mira and Wren spot Goblin in plain view."
+    )
 
 
 def test_selected_foes_follow_the_one_that_is_held(gm, scene, gm_page, stored):
@@ -215,7 +239,7 @@ def test_the_odds_of_one_hero_and_of_three(open_hall, gm, scene, gm_page):
     # Wren starts 30 ft south of Bram. After one step each she is 25 ft south and 5 ft west of him, not 5 ft away.
     gm.ask("put", scene=scene, tokens=[{"id": "wren", "at": [17.5, 57.5]}])
     gm_page.page.mouse.move(*gm_page.pixel(27.5, 27.5))
-    expect(card).to_contain_text("Wren ends 20 ft behind a close file")
+    expect(card).to_contain_text("Wren would lag 20 ft behind. To keep them together, first press Close up")
     expect(card).to_contain_text("Unnoticed as far as each gets")
 
 
@@ -395,10 +419,12 @@ def test_a_narrow_window_shows_every_hero_and_button(gm, scene, gm_page, strip):
     }).map((each) => each.ariaLabel ?? each.textContent)"""
     for count in (4, 9):
         more = [{"id": f"hero{i}", "at": [7.5, 5 * i + 2.5], "group": "party"} for i in range(3, count)]
-        gm.ask("put", scene=scene, tokens=more)
+        gm.ask("put", scene=scene, tokens=[*more, {"id": "mira", "hide": 18}])
         expect(strip.locator(".member")).to_have_count(count)
         for width in (1024, 900, 768):
             gm_page.page.set_viewport_size({"width": width, "height": 700})
             gm_page.settle()
             buttons = gm_page.page.locator(".party button, .toolbar button")
             assert buttons.evaluate_all(out_of_reach) == [], (count, width)
+            first, second = (strip.locator(".hero").nth(n).bounding_box() for n in (0, 1))
+            assert first["x"] + first["width"] < second["x"], (count, width)

@@ -1,7 +1,7 @@
 /** The scene's clock: the time and the buttons that let it pass, over the map, and a note of why it last stopped. */
 
 import { describe, isDetection } from "../../../client/wording.js";
-import { haltingTriggers } from "../../halts.js";
+import { haltingTriggers, isSettled } from "../../halts.js";
 import { keep } from "../../store.js";
 import { inParty } from "../../things.js";
 import { button, iconButton } from "../../ui/controls.js";
@@ -110,7 +110,7 @@ function haltReasons(scene, events) {
   const halts = (event) =>
     event.type === "alert-changed"
       ? event.alert === "alarmed"
-      : (isDetection(event) || PARTY_HALTS.includes(event.type)) && hasParty(event);
+      : (isDetection(event) || PARTY_HALTS.includes(event.type)) && hasParty(event) && !isSettled(scene, event);
   const causes = describe(events).filter((sentence) => sentence.events.some(halts));
   causes.sort((a, b) => Number(a.type === "creature-noticed") - Number(b.type === "creature-noticed"));
   return [...causes.map(({ text }) => text), ...haltingTriggers(scene, events, "the clock")];
