@@ -130,6 +130,7 @@ def test_the_hiding_map_tells_safe_ground_from_exposed(gm, scene, gm_page):
     gm_page.press("Where can it hide?")
     card = gm_page.page.get_by_role("region", name="Hiding map")
     expect(card).to_have_attribute("aria-busy", "false")
+    expect(card).to_contain_text("Alt-drag puts it on a square without walking")
     behind_the_wall, in_plain_view = gm_page.ground(101, 46), gm_page.ground(31, 11)
     assert behind_the_wall[1] > behind_the_wall[0]
     assert in_plain_view[0] > in_plain_view[1] + 30

@@ -354,6 +354,9 @@ def test_the_editor_follows_its_cause_and_adds_creatures_on_a_phone(gm, scene, s
     for label, text in {"Creature’s name": "Skelton", "How many": "2", "Feet from the left": "20"}.items():
         phone.fill(label, text)
     phone.fill("Feet from the top", "10")
+    phone.press("Pick on the map")
+    expect(phone.advice).to_have_text("Tap the spot")
+    phone.press("Cancel")
     phone.press("Save")
     expect(phone.page.get_by_role("alert")).to_contain_text("Skelton")
     assert stored("triggers") == {}

@@ -199,6 +199,7 @@ export class HidingMapOverlay {
       ),
       fields([choice("group", "From", groups, { required: true, wide: true })], gm.hiding, set),
       error ? hint(error) : h("ul", null, legend),
+      hint("Alt-drag puts it on a square without walking it there."),
       pointedAt && hint(pointedAt),
     );
   }

@@ -17,7 +17,7 @@ import { unlessBusy } from "../../ui/unless-busy.js";
 export function aim(gm, prompt, act, bar) {
   /** @type {Tool} */
   const tool = {
-    hint: `${prompt} · Esc cancels`,
+    hint: matchMedia("(pointer: coarse)").matches ? prompt.replace(/^Click/, "Tap") : `${prompt} · Esc cancels`,
     bar,
     tap: unlessBusy(async (point, keys) => {
       const at = keys.shiftKey ? rounded(...point) : new Grid(gm.scene.grid).centre(point);
