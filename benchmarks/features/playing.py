@@ -61,6 +61,7 @@ def _living(ask: Callable[..., Any], document: Json) -> Timings:
     walk = {"tokens": heroes, "path": [(x + 30, y)]}
     yield "a march of six, 30 ft", undone(ask, "march", **walk, halt=False)
     yield "its odds, sneaking", typical(lambda: ask("odds", **walk, hide=True))
+    yield "six close up, in the opposite order", undone(ask, "close-up", tokens=heroes[::-1])
     yield "the party sneaks", undone(ask, "sneak", tokens=heroes)
     yield "a fog cloud", undone(ask, "apply-effect", name="fog-cloud", at=(x, y))
     foes = [token for token in document["tokens"] if token["id"] not in heroes][:20]
