@@ -13,15 +13,21 @@ from protocol.figures import Figures
 
 
 def edited_in(scene: Scene, changes: NetChanges) -> frozenset[str]:
-    """The heroes that were here already, and whose figures, seats or places in the marching order have changed."""
+    """The heroes that were here already, and whose figures or seats have changed."""
     tokens, holders, edited = changes.of(scene.tokens), changes.of(scene.holders), set()
     for id in tokens.keys() | holders.keys():
         before, after = tokens.get(id) or (scene.tokens.get(id),) * 2
         if not (before and after and after.character and before.character == after.character):
             continue
-        if id in holders or before.order != after.order or figures.figures_of(before) != figures.figures_of(after):
+        if id in holders or figures.figures_of(before) != figures.figures_of(after):
             edited.add(after.character)
     return frozenset(edited)
+
+
+def reordered_in(scene: Scene, changes: NetChanges) -> frozenset[str]:
+    """The heroes that were here already, and have another place in the marching order."""
+    edits = ((before, after) for before, after in changes.of(scene.tokens).values() if before and after)
+    return frozenset(after.character for before, after in edits if after.character and before.order != after.order)
 
 
 def refigure(ctx: CommandContext, new: Mapping[str, Figures]) -> None:

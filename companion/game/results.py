@@ -38,6 +38,8 @@ class Result:
     """The characters whose tokens were given other figures or seats."""
     told: frozenset[str] = frozenset()
     """The seats whose logs it added to."""
+    heroes_reordered: frozenset[str] = frozenset()
+    """The characters whose tokens were given another place in the marching order."""
 
     @cached_property
     def events(self) -> list[Event]:

@@ -182,6 +182,7 @@ class Runner:
         messages = tuple(self._writer.messages(latest, whole)) if self._writer else ()
         edited = bool(difference.edited) or not _SETUP.isdisjoint(difference.tables)
         heroes = engine.heroes.edited_in(scene, difference) if edited else _NOBODY
+        reordered = engine.heroes.reordered_in(scene, difference) if edited else _NOBODY
         row, told = difference.row(), _NOBODY
         if notices or (whole and whole[0].for_players):
             absent = log.told_to_absent(scene, whole[0], self._views) if whole else {}
@@ -191,7 +192,7 @@ class Runner:
             row, told = row + logged.row(), frozenset(filter(None, logged.of(scene.logged)))
             if edited:  # A seat that gains the scene starts from a snapshot, but must still hear what happened.
                 updates |= absent
-        return Result(scene.id, data, packed(row) if row else None, updates, messages, edited, heroes, told)
+        return Result(scene.id, data, packed(row) if row else None, updates, messages, edited, heroes, told, reordered)
 
     def _release(
         self, latest: Happenings, changes: Changes, asides: Sequence[engine.Aside], midway: bool

@@ -42,6 +42,8 @@ def follow_scenes(
         for hero in (travelled | result.heroes_edited) & scenes[result.scene].summary.heroes.keys()
     }
     edited = {hero for hero, scene in sorted(edited_in.items()) if _take_from(work, scene, hero)}
+    for result in results:
+        _keep_order(work, result.scene, result.heroes_reordered)
     for id, was in before.items():
         if not scenes[id].summary.heroes:
             continue
@@ -85,21 +87,22 @@ def _take_from(work: _Work, scene: str, hero: str, *, resting: bool = False) -> 
     game, old = work.game(scene), work.campaign.characters.get(hero)
     token = work.campaign.scenes[scene].summary.heroes[hero]
     figures, seats = game.figures(token), game.scene.holders.get(token, ())
-    if (order := game.scene.tokens[token].order) is None and old:
-        order = old.order
     if not (old and old.hero):
         seats = work.campaign.seats.with_party_watchers(seats)
-    if (
-        old
-        and old.hero
-        and (old.seats, old.order) == (seats, order)
-        and old.under(game.ruleset).plain() == figures.plain()
-    ):
+    if old and old.hero and old.seats == seats and old.under(game.ruleset).plain() == figures.plain():
         return False
-    resting = old.resting if old else resting
+    resting, order = (old.resting, old.order) if old else (resting, game.scene.tokens[token].order)
     new = Character(figures=figures, ruleset=game.ruleset, seats=seats, resting=resting, order=order)
     work.save_character(hero, new)
     return True
+
+
+def _keep_order(work: _Work, scene: str, heroes: frozenset[str]) -> None:
+    """Note these heroes' places, for the next scene. Their tokens in others keep the places that they have."""
+    characters, tokens = work.campaign.characters, work.campaign.scenes[scene].summary.heroes
+    for id in sorted(heroes & tokens.keys() & characters.keys()):
+        order = work.game(scene).scene.tokens[tokens[id]].order
+        work.save_character(id, characters[id].model_copy(update={"order": order}))
 
 
 def _keep_seats(work: _Work, scene: str, was: SceneSummary) -> set[str]:

@@ -165,6 +165,7 @@ def test_the_marching_order_comes_to_the_next_scene(table):
     gm.ask("put", scene="crypt", tokens=[{"id": "vex", "order": 2}, {"id": "bram", "order": 1}])
     assert order_in_a_new_scene("mine") == {"mira": 0, "bram": 1, "vex": 2}
     gm.ask("undo", scene="crypt")
+    gm.ask("put", scene="mine", tokens=[{"id": "vex", "speed": 35}])  # Her place there is out of date.
     assert order_in_a_new_scene("well") == {"mira": 0, "vex": 1, "bram": 2}
 
 

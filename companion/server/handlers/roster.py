@@ -104,7 +104,8 @@ def _from_token(call: Call, id: str, character: Character, scene: str, token: st
         )
     named = own.model_copy(update={"name": own.name or own.label or token})
     seats = tuple(sorted({*character.seats, *game.scene.holders.get(token, ())}))
-    order = game.scene.tokens[token].order if character.hero else None
+    own_order = game.scene.tokens[token].order
+    order = own_order if character.hero and own_order is not None else character.order
     return character.model_copy(update={"figures": named, "ruleset": game.ruleset, "seats": seats, "order": order})
 
 
