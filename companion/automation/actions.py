@@ -150,7 +150,7 @@ class Firing:
                     self._placed["moved"][id] = None
 
     def _command_for(self, action: CommandAction) -> SceneCommand:
-        members = self._in_file() if action.type == "march" else self._members
+        members = self._in_file() if action.type in ("march", "close-up") else self._members
         return parse_change(mentions.aimed(action, self._id_for, members), self._scene.id)
 
     def _in_file(self) -> list[str]:

@@ -15,6 +15,8 @@ from protocol.errors import Refusal
 from protocol.scene import Token
 
 _MOST_TRIES = 300
+_MOST_CLEARANCE = 1.25
+"""Feet from a wall. A large creature squeezes into a corridor, as it does on a route."""
 _SLACK = 0.01
 """Feet by which rounding may put a place out."""
 
@@ -43,7 +45,7 @@ def _way(ctx: CommandContext, token: Token, to: Point) -> list[Point] | None:
 def _files(ctx: CommandContext, leader: Token, followers: Sequence[Token]) -> Iterator[list[list[Point]]]:
     """The followers' ways to ever longer files. Each takes its nearest place, and another if that is a dead end."""
     scene, ids = ctx.scene, {token.id for token in followers}
-    standing = [token for token in scene.tokens.values() if not token.staged and token.id not in ids]
+    standing = [token for token in scene.tokens.values() if token.id not in ids and _is_in_the_way(token, leader)]
 
     @cache
     def choices(number: int, ahead_at: Point) -> list[list[Point]]:
@@ -77,6 +79,11 @@ def _places_by(token: Token, ahead: Point, reach: float) -> Iterator[tuple[Point
         yield (round(ahead[0] + dx / 1000, 3), round(ahead[1] + dy / 1000, 3)), reach * (eighth % 2)
 
 
+def _is_in_the_way(token: Token, leader: Token) -> bool:
+    above = token.elevation - leader.elevation
+    return not token.staged and "dead" not in token.conditions and -eye_height(token) < above < eye_height(leader)
+
+
 def _has_room(token: Token, place: Point, others: Sequence[Token]) -> bool:
     return all(math.dist(place, other.at) >= (token.size + other.size) / 2 - _SLACK for other in others)
 
@@ -85,7 +92,7 @@ def _can_follow_from(scene: Scene, token: Token, place: Point, ahead: Point) -> 
     """Whether a place is on the map, clear of walls and known traps, and a straight walk from the one ahead."""
     if not (0 < place[0] < scene.header.width and 0 < place[1] < scene.header.height):
         return False
-    if scene.awareness.walls_near(place, token.size / 4):
+    if scene.awareness.walls_near(place, min(token.size / 4, _MOST_CLEARANCE)):
         return False
     if any(traps.holds_any(disc, [place]) for disc in traps.known_discs(scene, token)):
         return False

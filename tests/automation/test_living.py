@@ -103,6 +103,13 @@ def test_a_group_marches_in_its_order():
     assert [game.scene.tokens[id].at for id in ("mira", "borin")] == [(10, 100), (10, 95)]
 
 
+def test_a_group_closes_up_behind_the_first_in_its_order():
+    tokens = [MIRA | {"order": 0, "at": [10, 60]}, BORIN | {"order": 1, "at": [10, 30]}]
+    game = hall_game(trigger({"event": "creature-hid"}, {"type": "close-up", "tokens": ["{group}"]}), tokens=tokens)
+    do(game, "hide", token="borin", force=True)
+    assert [game.scene.tokens[id].at for id in ("mira", "borin")] == [(10, 60), (10, 55)]
+
+
 def test_totals_and_whispers_take_placeholders():
     sneak = {"type": "sneak", "tokens": ["{observer}", "{group}"], "totals": {"{group}": 17}}
     game = guarded(trigger(ENTER, sneak, {"type": "whisper", "tokens": ["mira"], "text": "{observer} says hush."}))

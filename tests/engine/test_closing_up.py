@@ -72,3 +72,22 @@ def test_it_is_refused_where_there_is_no_room():
     cell = pairwise([[10, 10], [15, 10], [15, 15], [10, 15], [10, 10]])
     game, ids = party([(12.5, 12.5)] * 2, walls=[{"id": f"w{n}", "a": a, "b": b} for n, (a, b) in enumerate(cell)])
     assert refusal(game, "close-up", tokens=ids).startswith("blocked: There is no room for a file")
+
+
+def corridor(follower, others=()):
+    """5 ft wide, with the leader at its dead end."""
+    sides = pairwise([[0, 10], [100, 10], [100, 15], [0, 15]])
+    walls = [{"id": f"w{n}", "a": a, "b": b} for n, (a, b) in enumerate(sides)]
+    tokens = [{"id": "h0", "at": [97.5, 12.5]}, {"id": "h1", "at": [52.5, 12.5], **follower}, *others]
+    game = new_game(tokens=tokens, walls=walls)
+    do(game, "close-up", tokens=["h0", "h1"])
+    return places_of(game)[1]
+
+
+@pytest.mark.parametrize("how", [{"conditions": ["dead"]}, {"elevation": 60}])
+def test_a_corpse_or_a_bird_takes_nobodys_place(how):
+    assert corridor({}, [{"id": "crow", "at": [92.5, 12.5], **how}]) == (92.5, 12.5)
+
+
+def test_a_large_follower_squeezes_into_a_corridor():
+    assert corridor({"size": 10}) == (90, 12.5)
