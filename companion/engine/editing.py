@@ -230,10 +230,9 @@ def take_out(scene: Scene, ids: Iterable[str], *, for_good: bool) -> None:
         if kind is None:
             raise scene.missing("thing", id)
     for id in kinds.keys() & scene.tokens.keys():
-        token = scene.tokens[id]
-        if token.group and scene.is_played(id) and (token.character or not for_good):  # It may come back.
-            scene.played_elsewhere.set(token.group, True)
-        _leave_group(scene, token)
+        if scene.is_played(id):
+            scene.expect_player(scene.tokens[id].group)
+        _leave_group(scene, scene.tokens[id])
     _release(scene, set(kinds), for_good=for_good)
     for id, kind in kinds.items():
         scene.lists[str(kind)].set(id, None)

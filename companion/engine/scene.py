@@ -11,7 +11,7 @@ from companion.engine.journal import Change, Table
 from companion.engine.records import UNBOUND, Bound
 from companion.engine.sides import Sides
 from companion.engine.state import State
-from companion.engine.things import LONE, Subject, group_of
+from companion.engine.things import FOES, LONE, Subject, group_of
 from companion.engine.titles import title_of
 from protocol import limits
 from protocol.base import Json
@@ -174,11 +174,16 @@ class Scene(State):
         """Whether what a named group finds is passed on to a player, be it only when their token comes here."""
         if group is None:
             return False
-        if group in self.played_elsewhere or (group == PARTY and (self.holders or self.last_views)):
+        if group in self.played_elsewhere or (group == PARTY and (self.holders or self.last_views or self.mirrored)):
             return True
         if any(self.tokens[id].group == group for id in self.holders.keys() & self.tokens.keys()):
             return True
         return bool(self.mirrored) and any(self.is_played(each.id) for each in self.awareness.members(group))
+
+    def expect_player(self, group: str | None) -> None:
+        """Note that a group has a player who is not here. One who had borrowed a foe is not expected back."""
+        if group not in (None, FOES):
+            self.played_elsewhere.set(str(group), True)
 
     def cover_after_moving(self, token: Token) -> CoverName | None:
         """A move ends a token's cover, unless that is a status in the tabletop that the scene mirrors."""

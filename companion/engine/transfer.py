@@ -142,8 +142,8 @@ def land(
         token = scene.tokens[traveller.token.id]
         scene.identities.set(token.id, traveller.identity)
         scene.holders.set(token.id, traveller.seats)
-        if traveller.scouts and token.group:
-            scene.played_elsewhere.set(token.group, True)
+        if traveller.scouts:
+            scene.expect_player(token.group)
         scene.overrides.set(token.id, traveller.overrides)
         effects.unpack(scene, token.id, traveller.effects)
         if traveller.hide:

@@ -66,7 +66,7 @@ DESCEND = "transfer", {"tokens": ["mira"], "to": "below", "at": [10, 10]}
 
 @pytest.mark.parametrize(
     ("group", "leave", "how"),
-    [*(("party", *each) for each in (STAGE, REGROUP, REMOVE, DESCEND)), ("heroes", *STAGE), ("heroes", *DESCEND)],
+    [("party", *REGROUP), *((group, *each) for group in ("party", "heroes") for each in (STAGE, REMOVE, DESCEND))],
 )
 def test_an_allys_find_waits_while_the_players_hero_is_away(group, leave, how):
     game = with_porter(group)
@@ -81,8 +81,15 @@ def test_and_while_the_party_is_between_players():
     assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
 
 
+def test_and_if_the_hero_was_removed_while_the_scene_was_being_prepared():
+    game = new_game(["mira"], preparing=True, approval=True, tokens=[MIRA, MIRA | {"id": "porter", "at": [85, 45]}])
+    do(game, "remove", ids=["mira"])
+    do(game, "set-scene", preparing=False)
+    assert_only_the_porters_find_waits(do(game, "put", objects=[PIT]))
+
+
 def test_but_not_once_a_monster_that_a_player_borrowed_is_gone():
-    game = with_porter("goblins")
+    game = with_porter("foes")
     do(game, "remove", ids=["mira"])
     assert [each["observer"] for each in detections(do(game, "put", objects=[PIT]))] == ["porter"]
 
