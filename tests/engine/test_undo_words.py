@@ -42,3 +42,12 @@ def test_a_move_out_of_cover_is_still_a_move():
     do(game, "hide", token="berrin", force=True)
     do(game, "move", token="berrin", path=[[25, 5]])
     assert said(do(game, "undo")) == "Undone: moving Berrin."
+
+
+def test_the_start_of_play_is_more_than_a_change_to_the_scene():
+    game = new_game(tokens=[BERRIN], preparing=True)
+    for change in ({"preparing": False}, {"ambient": "dark"}, {"preparing": True}):
+        do(game, "set-scene", **change)
+    words = ["going back to preparing", "a change to the scene", "the start of play"]
+    assert [said(do(game, "undo")) for _ in words] == [f"Undone: {each}." for each in words]
+    assert said(do(game, "redo")) == "Redone: the start of play."
