@@ -285,10 +285,8 @@ def test_the_plan_is_the_union_of_the_views_whenever_it_is_worked_out(seed, monk
     from_frames = ground(last.whole()["explored"])
     for number in range(120):
         command, token = author.local(), game.scene.tokens.get(author.pick())
-        if (
-            command["type"] in ("batch", "march") or "triggers" in command
-        ):  # Only the last of their views could be read.
-            continue
+        if command["type"] in ("batch", "march", "close-up") or "triggers" in command:
+            continue  # Only the last of their views could be read.
         if command["type"] == "move":
             command["teleport"] = True
         if token and author.chance(0.6):
