@@ -88,7 +88,7 @@ function unsavedElsewhere(gm) {
     const players = (id) =>
       held.filter((each) => each.scene === scene && each.token === id).map(({ player }) => player);
     // A scene that cannot open has nobody to give.
-    const exported = await gm.call("export-scene", { scene }).catch(() => undefined);
+    const exported = await gm.call("export-scene", { scene, lists: ["tokens"] }).catch(() => undefined);
     const tokens = (exported?.document.tokens ?? []).filter(
       ({ id, character, group }) => !character && (group === "party" || players(id).length),
     );
