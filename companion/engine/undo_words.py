@@ -52,12 +52,13 @@ def names_in(scene: Scene, step: UndoStep) -> dict[str, str]:
 
 def describe(scene: Scene, step: UndoStep, names: dict[str, str], travellers: Container[str]) -> str:
     """A command that is not listed above is told by what it changed. `travellers` come and go between scenes."""
-    changes, by_deed = NetChanges(scene, step.changes), dict[str, list[str]]()
-    for was, now in changes.of(scene.settings).values() if step.command == "set-scene" else ():
+    if step.command == "set-scene":
+        was, now = NetChanges(scene, step.changes).of(scene.settings).get("", (None, None))
         if was and now and was.preparing != now.preparing:
             return "going back to preparing" if now.preparing else "the start of play"
     if step.command in _BY_COMMAND:
         return _BY_COMMAND[step.command]
+    changes, by_deed = NetChanges(scene, step.changes), dict[str, list[str]]()
     for table in scene.lists.values():
         for id, (before, after) in sorted(changes.of(table).items()):
             if before is after:
