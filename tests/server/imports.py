@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from companion.server.core import Core
 from companion.server.local import LocalClient
 from companion.store import open_store
@@ -49,7 +51,8 @@ def assert_edits_stand(gm, scene="cellar", door_at=15):
     assert doors == [(door_at, True)]
 
 
-def edited_cellar(gm):
+@pytest.fixture
+def cellar(gm):
     """The map's file. Its scene has a torch, a trap, a secret door and a hero added, and its own lamp deleted."""
     data = fixture("cellar.dd2vtt")
     bring(gm, data)

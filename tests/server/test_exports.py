@@ -14,23 +14,18 @@ from tests.server.imports import (
     another_server,
     assert_edits_stand,
     bring,
-    edited_cellar,
     export,
     ids,
     nudged,
     outcomes,
     refusal,
 )
+from tests.server.imports import cellar as cellar
 
 
 @pytest.fixture
 def gm(bench):
     return bench.gm
-
-
-@pytest.fixture
-def cellar(gm):
-    return edited_cellar(gm)
 
 
 def store_picture(gm, colour):
