@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.screens import eventually
-from tests.page.test_party import MIRA, chance
-from tests.page.test_party import open_hall as open_hall
+from tests.page.test_odds_card import chance
+from tests.page.test_odds_card import open_hall as open_hall
+from tests.page.test_party import MIRA
 from tests.page.test_party import party as party
 
 NOTE_LABELS = """() => {
